@@ -106,17 +106,19 @@ impl<'a> Hamiltonian<'a> {
             return Ok(());
         }
         let (stream, vectors, plane) = (blas.stream(), x.rows(), self.grid.side().pow(2));
-        let mut halo = Matrix::<f64>::zeros(stream, vectors, plane)?;
-        let pass = |halo: &mut Matrix<f64>, steps| {
-            let mut values = halo.to_vec(stream)?;
-            self.world.pass(&mut values, steps);
-            halo.upload(stream, &values)
-        };
         let lowest = ..plane.min(x.cols());
-        blas.copy(x.block(.., lowest)?, halo.view_mut().block(.., lowest)?)?;
-        pass(&mut halo, -1)?;
-        if let Some(Layers { operator, .. }) = &self.border {
+        let ask = |values: &mut [f64]| {
+            let mut halo = Matrix::<f64>::zeros(stream, vectors, plane)?;
+            blas.copy(x.block(.., lowest)?, halo.view_mut().block(.., lowest)?)?;
+            halo.download(stream, values)
+        };
+        let answer = |values: &mut [f64]| {
+            let Some(Layers { operator, .. }) = &self.border else {
+                values.fill(0.0);
+                return Ok(());
+            };
             let (own, top) = (ORDER * plane, x.cols() - ORDER * plane..);
+            let mut halo = Matrix::from_slice(stream, vectors, plane, values)?;
             let [from, to] = [(); 2].map(|()| Matrix::<T>::zeros(stream, vectors, own + plane));
             let (mut from, mut to) = (from?, to?);
             blas.copy(x.block(.., top.clone())?, from.view_mut().block(.., ..own)?)?;
@@ -124,10 +126,9 @@ impl<'a> Hamiltonian<'a> {
             operator.apply(blas, Step { b: 0.0, c: 0.0, ..step }, from.view().untyped(), to.view_mut().untyped())?;
             blas.axpy(1.0, to.view().block(.., ..own)?, y.view_mut().block(.., top)?)?;
             blas.copy(to.view().block(.., own..)?, halo.view_mut())?;
-        } else {
-            stream.fill(0.0, halo.view_mut())?;
-        }
-        pass(&mut halo, 1)?;
+            halo.download(stream, values)
+        };
+        let halo = Matrix::from_slice(stream, vectors, plane, &self.world.exchange(vectors * plane, ask, answer)?)?;
         blas.axpy(1.0, halo.view().block(.., lowest)?, y.block(.., lowest)?)
     }
 
