@@ -6,6 +6,7 @@
 mod cells;
 mod eigensolve;
 mod filter;
+mod host;
 mod lanczos;
 mod operator;
 mod products;

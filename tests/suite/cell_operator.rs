@@ -273,3 +273,18 @@ fn bad_meshes_and_blocks_are_named() {
     assert_error(apply(&complex, &blas, step), invalid, "the operator is c64 but X is f64");
     assert_eq!(y.to_vec(stream).unwrap(), [7.0; 6]);
 }
+
+#[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
+#[test]
+fn a_plan_too_large_for_the_host_is_an_error() {
+    const ADDRESS_SPACE: std::ffi::c_int = 9;
+    unsafe extern "C" {
+        safe fn setrlimit(resource: std::ffi::c_int, limits: &[u64; 2]) -> std::ffi::c_int;
+    }
+    if crate::support::alone() {
+        let stream = Device::builder().name("cpu").threads(1).open().unwrap().default_stream();
+        assert_eq!(setrlimit(ADDRESS_SPACE, &[4 << 30; 2]), 0);
+        let mesh = Mesh { points: 2_000_000_000, sizes: &[2], indices: &[0, 1], ..Mesh::default() };
+        assert_error(CellOperator::new(&stream, &mesh, DataType::F64), ErrorKind::OutOfMemory, "the host has no room");
+    }
+}

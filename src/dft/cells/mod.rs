@@ -13,7 +13,7 @@ pub use schedule::CellSubset;
 use schedule::Topology;
 
 use super::storage::Matrices;
-use super::{Forcing, Operator, Step};
+use super::{Forcing, Operator, Step, host};
 use crate::error::{require, routine};
 use crate::memory::Operand;
 use crate::ops::Operation;
@@ -69,11 +69,14 @@ impl Mesh<'_> {
         let mut topology = Topology { points, ..Topology::default() };
         for (index, &size) in sizes.iter().enumerate() {
             let nodes = topology.indices.len();
-            topology.cells.push(Cell { size, matrix: 0, nodes });
-            topology.indices.extend(narrowed(&indices[nodes..][..size], points, format_args!("cell {index}"))?);
+            host::push(&mut topology.cells, Cell { size, matrix: 0, nodes })?;
+            host::extend(
+                &mut topology.indices,
+                narrowed(&indices[nodes..][..size], points, format_args!("cell {index}"))?,
+            )?;
         }
-        let (mut by_size, mut length): (Vec<_>, usize) = (topology.cells.iter_mut().collect(), 0);
-        by_size.sort_by_key(|cell| cell.size);
+        let (mut by_size, mut length) = (host::collect(&mut topology.cells)?, 0usize);
+        by_size.sort_unstable_by_key(|cell| (cell.size, cell.nodes));
         for cell in by_size {
             cell.matrix = length;
             length = length.saturating_add(cell.size.saturating_mul(Cell::leading_dimension(cell.size)));
@@ -85,8 +88,11 @@ impl Mesh<'_> {
         let Some(factors) = factors else { return Ok(None) };
         let (count, points) = (factors.len(), self.points);
         require!(count == points, "the {name} scaling has {count} factors, but there are {points} points");
-        let at_nodes: Vec<_> = self.indices.iter().map(|&point| factors[point]).collect();
-        Ok(Some(Scaling { at_points: factors.to_vec(), at_nodes: Buffer::from_slice(stream, &at_nodes)? }))
+        let at_nodes = host::collect(self.indices.iter().map(|&point| factors[point]))?;
+        Ok(Some(Scaling {
+            at_points: host::collect(factors.iter().copied())?,
+            at_nodes: Buffer::from_slice(stream, &at_nodes)?,
+        }))
     }
 }
 
@@ -110,7 +116,8 @@ impl CellOperator {
         routine("cell_operator", || {
             let (topology, length) = mesh.topology()?;
             let scalings = [mesh.scaling(stream, "left", mesh.left)?, mesh.scaling(stream, "right", mesh.right)?];
-            let (matrices, cells) = (Matrices::zeros(stream, data_type, length)?, topology.cells.clone());
+            let (matrices, cells) =
+                (Matrices::zeros(stream, data_type, length)?, host::collect(topology.cells.iter().copied())?);
             Ok(Self { all: CellSubset::new(stream, &Arc::new(topology), cells)?, matrices, scalings, projectors: None })
         })
     }
@@ -154,11 +161,11 @@ impl CellOperator {
     pub fn subset(&self, stream: &Stream, cells: &[usize]) -> Result<CellSubset> {
         routine("subset", || {
             let (all, mut members) = (&self.all.topology.cells, Vec::new());
-            let mut is_listed = vec![false; all.len()];
+            let mut is_listed = host::filled(false, all.len())?;
             for &index in cells {
                 require!(index < all.len(), "there are {} cells, so there is no cell {index}", all.len());
                 require!(!std::mem::replace(&mut is_listed[index], true), "cell {index} is listed twice");
-                members.push(all[index]);
+                host::push(&mut members, all[index])?;
             }
             CellSubset::new(stream, &self.all.topology, members)
         })

@@ -2,8 +2,8 @@
 
 use super::composed::{Composition, Piece};
 use super::{CellOperator, narrowed};
-use crate::dft::Step;
 use crate::dft::storage::Matrices;
+use crate::dft::{Step, host};
 use crate::error::{error, require, routine};
 use crate::memory::Operand;
 use crate::ops::workspace::Temporary;
@@ -49,13 +49,13 @@ struct HostSum<'a> {
 }
 
 impl<'a> HostSum<'a> {
-    fn push(&mut self, inputs: &'a [u32], outputs: &'a [u32], weight: impl Fn(usize, usize) -> c64) {
+    fn push(&mut self, inputs: &'a [u32], outputs: &'a [u32], weight: impl Fn(usize, usize) -> c64) -> Result<()> {
         let piece = Piece { inputs, outputs, matrix: self.elements.len() };
         for output in 0..outputs.len() {
-            self.elements.extend((0..inputs.len()).map(|input| weight(input, output)));
-            self.elements.resize(piece.matrix + (output + 1) * piece.layout().leading_dimension, c64::ZERO);
+            let padded = (0..inputs.len()).map(|input| weight(input, output)).chain(std::iter::repeat(c64::ZERO));
+            host::extend(&mut self.elements, padded.take(piece.layout().leading_dimension))?;
         }
-        self.pieces.push(piece);
+        host::push(&mut self.pieces, piece)
     }
 
     fn upload(&self, blas: &Blas, data_type: DataType, counts: [usize; 2]) -> Result<Sum> {
@@ -95,17 +95,18 @@ impl CellOperator {
     /// Replaces the nonlocal term by the sum of the atoms'. It is scaled as the cells are, and may be
     /// complex where they are real. With no atoms there is no term.
     pub fn set_projectors<T: Element>(&mut self, blas: &Blas, atoms: &[Atom<'_, T>]) -> Result<()> {
-        let widened = |values: &[T]| values.iter().map(|value| value.to_c64()).collect::<Vec<_>>();
-        let arrays: Vec<_> = atoms.iter().map(|atom| (widened(atom.values), widened(atom.coupling))).collect();
-        let atoms: Vec<_> = (atoms.iter().zip(&arrays))
-            .map(|(atom, (values, coupling))| Atom {
-                projectors: atom.projectors,
-                points: atom.points,
-                values,
-                coupling,
-            })
-            .collect();
-        self.projectors = routine("set_projectors", || self.plan_projectors(blas, &atoms, T::DATA_TYPE))?;
+        self.projectors =
+            routine("set_projectors", || {
+                let (widened, mut arrays) =
+                    (|values: &[T]| host::collect(values.iter().map(|value| value.to_c64())), Vec::new());
+                for atom in atoms {
+                    host::push(&mut arrays, (widened(atom.values)?, widened(atom.coupling)?))?;
+                }
+                let atoms = atoms.iter().zip(&arrays).map(|(&Atom { projectors, points, .. }, (values, coupling))| {
+                    Atom { projectors, points, values, coupling }
+                });
+                self.plan_projectors(blas, &host::collect(atoms)?, T::DATA_TYPE)
+            })?;
         Ok(())
     }
 
@@ -119,13 +120,18 @@ impl CellOperator {
                     "atom {index} has {length} {name}, not {rows}x{projectors}"
                 );
             }
-            let mut padded: Vec<_> = narrowed(points, self.points(), format_args!("atom {index}"))?.collect();
-            padded.resize(points.len().next_multiple_of(PIECE), padded.first().copied().unwrap_or(0));
-            planned.push((atom, padded, Vec::from_iter((count..count + projectors).map(|index| index as u32))));
+            let (listed, padding) = (
+                narrowed(points, self.points(), format_args!("atom {index}"))?,
+                points.first().map_or(0, |&point| point as u32),
+            );
+            let padded =
+                host::collect(listed.chain(std::iter::repeat(padding)).take(points.len().next_multiple_of(PIECE)))?;
+            let coefficients = host::collect((count..count + projectors).map(|index| index as u32))?;
+            host::push(&mut planned, (atom, padded, coefficients))?;
             count += projectors;
         }
         planned.retain(|(atom, ..)| atom.projectors > 0);
-        planned.sort_by_key(|(atom, ..)| atom.projectors);
+        planned.sort_unstable_by_key(|(atom, _, coefficients)| (atom.projectors, coefficients[0]));
 
         let (mut projecting, mut expanding) = (HostSum::default(), HostSum::default());
         for &(&Atom { projectors, points, values, coupling }, ref padded, ref coefficients) in &planned {
@@ -140,8 +146,8 @@ impl CellOperator {
                 };
                 projecting.push(piece, coefficients, |node, i| {
                     (0..projectors).map(|j| coupling[i + j * projectors] * scaled(1, node, j).conj()).sum()
-                });
-                expanding.push(coefficients, piece, |projector, node| scaled(0, node, projector));
+                })?;
+                expanding.push(coefficients, piece, |projector, node| scaled(0, node, projector))?;
             }
         }
         if atoms.is_empty() {

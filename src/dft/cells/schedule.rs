@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::composed::{Composition, Piece};
+use crate::dft::host;
 use crate::memory::{Access, Owner};
 use crate::ops::cells::{Cell, CellTables, FIRST_TOUCH};
 use crate::{Buffer, Result, Stream};
@@ -21,21 +22,23 @@ impl Topology {
     }
 
     /// Gives each cell in turn the lowest colour that none of its points has yet, 64 colours at a time.
-    fn colour(&self, mut waiting: Vec<Cell>) -> Vec<Vec<Cell>> {
-        let mut colours = Vec::new();
+    fn colour(&self, cells: &[Cell]) -> Result<Vec<Vec<Cell>>> {
+        let (mut colours, mut waiting) = (Vec::new(), host::collect(cells.iter().copied())?);
         while !waiting.is_empty() {
-            let (mut taken, mut round) = (vec![0u64; self.points], vec![Vec::new(); 64]);
-            waiting.retain(|cell| {
-                let points = self.points_of(cell).iter().map(|&point| point as usize);
+            let (mut taken, mut round) = (host::filled(0u64, self.points)?, [const { Vec::new() }; 64]);
+            for cell in std::mem::take(&mut waiting) {
+                let points = self.points_of(&cell).iter().map(|&point| point as usize);
                 let colour = points.clone().fold(0, |all, point| all | taken[point]).trailing_ones() as usize;
-                let Some(members) = round.get_mut(colour) else { return true };
-                members.push(*cell);
+                let Some(members) = round.get_mut(colour) else {
+                    host::push(&mut waiting, cell)?;
+                    continue;
+                };
+                host::push(members, cell)?;
                 points.for_each(|point| taken[point] |= 1 << colour);
-                false
-            });
-            colours.extend(round.into_iter().filter(|members| !members.is_empty()));
+            }
+            host::extend(&mut colours, round.into_iter().filter(|members| !members.is_empty()))?;
         }
-        colours
+        Ok(colours)
     }
 }
 
@@ -55,20 +58,21 @@ impl CellSubset {
     pub(super) fn new(stream: &Stream, topology: &Arc<Topology>, mut members: Vec<Cell>) -> Result<Self> {
         members.retain(|cell| cell.size > 0);
         let (mut cells, mut nodes, mut colours) = (Vec::new(), Vec::new(), vec![0]);
-        let (mut last_writer, mut repeats) = (vec![usize::MAX; topology.points], false);
-        for colour in topology.colour(members.clone()) {
+        let (mut last_writer, mut repeats) = (host::filled(usize::MAX, topology.points)?, false);
+        for colour in topology.colour(&members)? {
             for cell in colour {
-                cells.push(Cell { nodes: nodes.len(), ..cell });
+                host::push(&mut cells, Cell { nodes: nodes.len(), ..cell })?;
                 for &point in topology.points_of(&cell) {
                     let writer = std::mem::replace(&mut last_writer[point as usize], cells.len());
                     repeats |= writer == cells.len();
-                    nodes.push(if writer == usize::MAX { point | FIRST_TOUCH } else { point });
+                    host::push(&mut nodes, if writer == usize::MAX { point | FIRST_TOUCH } else { point })?;
                 }
             }
-            colours.push(cells.len());
+            host::push(&mut colours, cells.len())?;
         }
         let (entries, largest) = (nodes.len(), cells.iter().map(|cell| cell.size).max().unwrap_or(0));
-        nodes.extend((0..).zip(last_writer).filter(|&(_, writer)| writer == usize::MAX).map(|(point, _)| point));
+        let idle = (0..).zip(last_writer).filter(|&(_, writer)| writer == usize::MAX).map(|(point, _)| point);
+        host::extend(&mut nodes, idle)?;
         let (cells, nodes) = (Buffer::from_slice(stream, &cells)?, Buffer::<u32>::from_slice(stream, &nodes)?);
         let tables = (!repeats).then(|| CellTables {
             cells: cells.as_ptr().addr(),
@@ -96,8 +100,8 @@ impl CellSubset {
             let points = self.topology.points_of(cell);
             Piece { inputs: points, outputs: points, matrix: cell.matrix }
         };
-        let mut pieces: Vec<_> = self.members.iter().map(piece).collect();
-        pieces.sort_by_key(|piece| piece.matrix);
+        let mut pieces = host::collect(self.members.iter().map(piece))?;
+        pieces.sort_unstable_by_key(|piece| piece.matrix);
         let composition = Composition::new(stream, &pieces, [self.topology.points; 2])?;
         Ok(self.composition.get_or_init(|| composition))
     }
