@@ -63,15 +63,22 @@ pub(super) unsafe fn run(queue: &GpuQueue, resources: &mut Resources, gemm: &Gem
         if !is_possible || policy.plan(machine, &native, 0.0).is_none() {
             return super::run(queue, resources, &native);
         }
-        (0..gemm.count()).filter_map(|index| gemm.member(index)).try_for_each(|product| {
+        let mut emulated = 0;
+        for product in (0..gemm.count()).filter_map(|index| gemm.member(index)) {
             let member = Gemm { product, batch: Batch::Strided { count: 1, strides: [0; 3] }, ..native.clone() };
             match policy.emulate(queue, resources, &member)? {
-                Some(_) => crate::profile::note_path(&format_args!("emulated")),
+                Some(_) => emulated += 1,
                 None => super::run(queue, resources, &member)?,
             }
-            Ok(())
-        })
+        }
+        if emulated > 0 {
+            crate::profile::note_path(&format_args!(
+                "{}emulated",
+                if emulated < gemm.count() { "partly-" } else { "" }
+            ));
+        }
     }
+    Ok(())
 }
 
 /// The scratch before the planes: the range check's result, then the norms of A's lines and of B's.
@@ -85,7 +92,8 @@ impl Policy {
         let (Product { m, n, k, .. }, data_type) = (gemm.product, gemm.precision.input);
         let roundoff = 0.5f64.powi(if data_type.real() == DataType::F64 { 53 } else { 24 });
         // The second limit makes the typical error, and not only the bound, no larger than the native one.
-        let moduli = Moduli::reaching((3.0 * ratio / k as f64).max(LEAST_LIMIT) / roundoff, data_type.is_complex())?;
+        let limit = (3.0 * ratio / k as f64).max(LEAST_LIMIT * (most_slices(machine, gemm) as f64).sqrt());
+        let moduli = Moduli::reaching(limit / roundoff, data_type.is_complex())?;
         let (blocks, time) =
             Blocks::best(machine, gemm, moduli.planes(), self.workspace.checked_sub(heading_bytes(gemm))?)?;
         let [m, n, k] = [m, n, k].map(|size| size as f64);
@@ -134,8 +142,15 @@ impl Policy {
     }
 }
 
-/// λ u is at least this. Rounding to integers then errs less than a floating-point sum typically does.
+/// λ u is at least this. Rounding to integers then errs less than one long floating-point sum typically does.
 const LEAST_LIMIT: f64 = 2.9;
+
+/// How many slices a native product may cut its sums into, which makes it err less by the square root of that.
+/// It does so to keep the GPU busy, where C has fewer than four tiles of 128 × 128 for each multiprocessor.
+fn most_slices(machine: &Machine, gemm: &Gemm) -> usize {
+    let Product { m, n, k, .. } = gemm.product;
+    if m * n < 4 * 128 * 128 * machine.multiprocessors { (k / 256).clamp(1, 128) } else { 1 }
+}
 
 /// The ratio that `rebuild.cu` reports for a line that is not finite, or is too large or small to scale.
 const OUT_OF_RANGE: f64 = f64::from_bits((1000 + 1023) << 52);

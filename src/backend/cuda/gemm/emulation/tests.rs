@@ -4,12 +4,12 @@ use rand::prelude::*;
 use rayon::prelude::*;
 
 use super::super::tests::support::product::dot;
-use super::super::tests::support::{decode, encode, unit_roundoff};
+use super::super::tests::support::{decode, encode, is_second_run, run_again, unit_roundoff};
 use super::*;
 use crate::backend::cuda::Gpu;
 use crate::backend::cuda::compile::compile;
 use crate::memory::Orientation;
-use crate::{Buffer, Compute, Device, Op, Triangle};
+use crate::{Blas, Buffer, Compute, Device, Element, Matrix, Op, Triangle, c32};
 
 const TYPES: [DataType; 4] = [DataType::F64, DataType::C64, DataType::F32, DataType::C32];
 
@@ -163,26 +163,23 @@ fn sums_too_long_for_int32() {
 #[ignore = "needs a Hopper GPU"]
 fn awkward_data_is_emulated_within_the_bound_or_declined() {
     #[rustfmt::skip]
-    let kinds: [(&str, Option<bool>, Data); 9] = [
-        ("lines that span 2^±40", Some(true), |x, _, [line, count], _| x * (80.0 * line as f64 / count as f64 - 40.0).exp2()),
-        ("zero lines", Some(true), |x, _, [line, _], _| x * f64::from(line % 3 > 0)),
-        ("a sum that cancels", Some(true), |x, input, [line, _], [l, _]| {
+    let kinds: [(&str, bool, Data); 9] = [
+        ("lines that span 2^±40", true, |x, _, [line, count], _| x * (80.0 * line as f64 / count as f64 - 40.0).exp2()),
+        ("zero lines", true, |x, _, [line, _], _| x * f64::from(line % 3 > 0)),
+        ("a sum that cancels", true, |x, input, [line, _], [l, _]| {
             (x * 1e-6 + c64::cis((l / 2 * (line + 1)) as f64)) * if input == 1 && l % 2 == 1 { -1.0 } else { 1.0 }
         }),
-        ("graded alike along k", Some(true), |x, _, _, [l, k]| x * (-20.0 * l as f64 / k as f64).exp2()),
-        ("graded against each other", Some(false), |x, input, _, [l, k]| x * ((40.0 * l as f64 / k as f64 - 20.0) * [1.0, -1.0][input]).exp2()),
-        ("wide orbitals", None, |x, _, [line, count], [l, k]| x * (-2.0 * (l as f64 / k as f64 - line as f64 / count as f64).abs()).exp()),
-        ("narrow orbitals", Some(false), |x, _, [line, count], [l, k]| x * (-30.0 * (l as f64 / k as f64 - line as f64 / count as f64).abs()).exp()),
-        ("a NaN", Some(false), |x, input, [line, _], [l, _]| if (input, line, l) == (1, 7, 699) { f64::NAN.into() } else { x }),
-        ("an infinity", Some(false), |x, input, [line, _], [l, _]| if (input, line, l) == (0, 69, 3) { f64::INFINITY.into() } else { x }),
+        ("graded alike along k", true, |x, _, _, [l, k]| x * (-20.0 * l as f64 / k as f64).exp2()),
+        ("graded against each other", false, |x, input, _, [l, k]| x * ((40.0 * l as f64 / k as f64 - 20.0) * [1.0, -1.0][input]).exp2()),
+        ("wide orbitals", true, |x, _, [line, count], [l, k]| x * (-2.0 * (l as f64 / k as f64 - line as f64 / count as f64).abs()).exp()),
+        ("narrow orbitals", false, |x, _, [line, count], [l, k]| x * (-30.0 * (l as f64 / k as f64 - line as f64 / count as f64).abs()).exp()),
+        ("a NaN", false, |x, input, [line, _], [l, _]| if (input, line, l) == (1, 7, 699) { f64::NAN.into() } else { x }),
+        ("an infinity", false, |x, input, [line, _], [l, _]| if (input, line, l) == (0, 69, 3) { f64::INFINITY.into() } else { x }),
     ];
     TYPES.into_par_iter().for_each(|data_type| {
         for (name, emulated, data) in kinds {
             let moduli = Trial { data, ..NORMAL }.check(data_type);
-            assert!(
-                emulated.is_none_or(|emulated| emulated == moduli.is_some()),
-                "{name} in {data_type} took {moduli:?}"
-            );
+            assert_eq!(moduli.is_some(), emulated, "{name} in {data_type} took {moduli:?}");
         }
     });
     // [1 2⁻⁸⁰]·[2⁻⁸⁰; 1], and [2⁻¹⁰⁶⁰]·[2¹⁰⁰⁰], each repeated along k.
@@ -191,6 +188,69 @@ fn awkward_data_is_emulated_within_the_bound_or_declined() {
     for data in [small_terms, far_apart] {
         assert_eq!(Trial { data, ..NORMAL }.check(DataType::F64), None);
     }
+}
+
+/// The sizes of a c32 product that is well worth emulating.
+const LARGE: [usize; 3] = [2048, 2048, 4096];
+
+/// C ← A B / 2 − 2 C on some members of a batch of two, whose second A has a NaN, against the product in c64.
+fn check_members(members: Range<usize>) {
+    let (stream, [m, n, k]) = (&Device::open("cuda").unwrap().default_stream(), LARGE);
+    let (blas, random, batch) = (Blas::new(stream), &mut fastrand::Rng::with_seed(0), members.len());
+    let mut draw = |length| Vec::from_iter((0..length).map(|_| c32::new(random.f32() - 0.5, random.f32() - 0.5)));
+    let (mut a, b, c) = (draw(2 * m * k), draw(k * n), draw(batch * m * n));
+    a[m * k + 7 + (k - 1) * m].re = f32::NAN;
+    let a = Matrix::from_slice_batched(stream, m, k, batch, &a[members.start * m * k..members.end * m * k]).unwrap();
+    let b = Matrix::from_slice(stream, k, n, &b).unwrap();
+    let mut c = Matrix::from_slice_batched(stream, m, n, batch, &c).unwrap();
+    let [wide_a, wide_b, mut expected] = [&a, &b, &c].map(|narrow| {
+        let mut wide = Matrix::<c64>::zeros_batched(stream, narrow.rows(), narrow.cols(), narrow.batch()).unwrap();
+        blas.copy(narrow.view(), wide.view_mut()).unwrap();
+        wide
+    });
+    blas.gemm(0.5, wide_a.view(), wide_b.view(), -2.0, expected.view_mut()).unwrap();
+    blas.with_compute(Compute::Emulated).gemm(0.5, a.view(), b.view(), -2.0, c.view_mut()).unwrap();
+    for (at, (found, expected)) in
+        c.to_vec(stream).unwrap().into_iter().zip(expected.to_vec(stream).unwrap()).enumerate()
+    {
+        let (member, error) = (members.start + at / (m * n), (found.to_c64() - expected).norm_sqr());
+        // Elements are about 5. One long sum in f32 errs by 1e-5 on average, so only an emulated one is always within that.
+        let holds = match (member, at % m) {
+            (0, _) => error.sqrt() < 1e-5,
+            (_, 7) => found.is_nan(),
+            _ => error.sqrt() < 1e-3,
+        };
+        assert!(holds, "element {} of member {member} is {found}, not {expected}", at % (m * n));
+    }
+}
+
+#[test]
+#[ignore = "needs a Hopper GPU"]
+fn each_member_takes_its_own_path_and_the_profile_names_it() {
+    if is_second_run() {
+        return [0..2, 0..1, 1..2].into_iter().for_each(check_members);
+    }
+    let table = run_again(&[("DEVBLAS_PROFILE", Some("1"))]);
+    let rows = table.lines().map(|row| Vec::from_iter(row.split_whitespace()));
+    let mut paths = Vec::from_iter(
+        rows.filter(|row| row.len() > 5 && row[0] == "gemm" && row[2] == "c32")
+            .map(|row| (row[1].starts_with("2*"), if row[4].contains("emulated") { row[4] } else { "native" })),
+    );
+    paths.sort_unstable();
+    assert_eq!(paths, [(false, "emulated"), (false, "native"), (true, "partly-emulated")], "{table}");
+}
+
+#[test]
+fn a_small_output_takes_moduli_enough_to_match_a_split_sum() {
+    let machine = Machine { is_hopper: true, multiprocessors: 132, bandwidth: 3e6 };
+    let count = |(data_type, [m, n, k]): (DataType, [usize; 3])| {
+        let gemm = describe(data_type, [Op::N; 2], Product { m, n, k, ..Product::default() });
+        Policy { workspace: 4 << 30, gain: 1.1 }.plan(&machine, &gemm, 0.0).map(|(moduli, _)| moduli.count())
+    };
+    let (c32, c64) = (DataType::C32, DataType::C64);
+    let small = [(c32, [868, 2021, 16_385]), (c32, [2973, 582, 9846]), (c32, LARGE), (c64, [2048, 2048, 1 << 20])];
+    assert_eq!(small.map(count), [8, 8, 8, 16].map(Some));
+    assert_eq!(TYPES.map(|data_type| count((data_type, [8192; 3]))), [14, 15, 7, 7].map(Some));
 }
 
 #[test]
