@@ -1,5 +1,6 @@
 //! The lowest eigenpairs by Chebyshev-filtered subspace iteration.
 
+use super::solver::unreduced;
 use super::subspace::{Dependent, unit_roundoff};
 use super::{Bounds, Filter, Operator, Solver};
 use crate::error::{error, require};
@@ -19,7 +20,8 @@ pub struct Goal {
     pub iterations: usize,
     /// The highest degree of a pass. Each pass chooses its own.
     pub degree: usize,
-    /// The filter's precision. It is raised if it stops the residuals from falling.
+    /// The filter's precision. It is raised if it stops the residuals from falling. `Emulated` applies to the
+    /// subspace steps too.
     pub compute: Compute,
 }
 
@@ -61,7 +63,8 @@ impl Solver<'_> {
         values: ViewMut<'_, W>,
         mut report: impl FnMut(&Progress) -> Result<()>,
     ) -> Result<Progress> {
-        self.team.call("lowest_eigenpairs", || self.iterate(operator, *goal, x.0, values.0, &mut report))
+        let settings = (goal.wanted, goal.tolerance.to_bits(), goal.iterations, goal.degree, goal.compute);
+        self.call("lowest_eigenpairs", &x.0, settings, || self.iterate(operator, *goal, x.0, values.0, &mut report))
     }
 
     fn iterate(
@@ -78,10 +81,10 @@ impl Solver<'_> {
         require!(goal.degree > 0, "the degree is 0; it must be positive");
         self.reduced(goal.compute, x.data_type)?;
         let mut progress = Progress { iterations: 0, steps: 0, compute: goal.compute, converged: 0, residual: 0.0 };
-        let (mut bounds, mut best, mut stalls) = (None, f64::INFINITY, 0);
+        let (mut bounds, mut best, mut stalls, mut last_degree) = (None, f64::INFINITY, 0, 0usize);
         loop {
             let dependent = if progress.iterations == 0 { Dependent::Report } else { Dependent::Keep };
-            self.ritz_pairs(operator, Compute::Full, dependent, x, values)?;
+            self.ritz_pairs(operator, unreduced(goal.compute), dependent, x, values)?;
             let norms = self.norms_of_residuals(operator, x, values)?;
             progress.converged = norms.iter().take_while(|&&norm| norm <= tolerance).count();
             progress.residual = norms[..wanted].iter().copied().fold(0.0, f64::max);
@@ -98,7 +101,8 @@ impl Solver<'_> {
             }
             (best, stalls) = if residual < 0.8 * best { (residual, 0) } else { (best, stalls + 1) };
             if stalls >= 2 {
-                (goal.compute, stalls) = (if goal.compute == Compute::Tf32 { Compute::F32 } else { Compute::Full }, 0);
+                (goal.compute, stalls) =
+                    (if goal.compute == Compute::Tf32 { Compute::F32 } else { unreduced(goal.compute) }, 0);
             }
 
             let spectrum = match bounds {
@@ -110,16 +114,38 @@ impl Solver<'_> {
                     LANCZOS_STEPS,
                 )?),
             };
-            let filter = goal.filter(x.data_type, spectrum, &self.download(values)?, norms[0], residual);
+            let levels = self.download(values)?;
+            let deep = if iterations == 0 {
+                0
+            } else {
+                goal.deep_states(x.data_type, spectrum, &levels, residual).min(converged)
+            };
+            let above = Bounds { lowest: levels[deep] - norms[deep], ..spectrum };
+            let filter = match deep {
+                0 => goal.filter(
+                    x.data_type,
+                    Bounds { lowest: above.lowest.min(spectrum.lowest), ..above },
+                    &levels,
+                    residual,
+                ),
+                // X may lack a deep state. The degree only doubles, so that such a state shows before it overflows.
+                _ => Goal { degree: goal.degree.min(last_degree.saturating_mul(2)), ..goal }.filter(
+                    x.data_type,
+                    above,
+                    &levels,
+                    residual,
+                ),
+            };
             // Converged vectors are left out, in eights to keep the rest aligned.
-            let active = converged / 8 * 8..vectors;
+            let active = deep.max(converged / 8 * 8)..vectors;
             let (block, own) = (x.vectors(self.points, active.clone())?, values.block(active, ..)?);
-            match goal.compute {
-                Compute::Full | Compute::F64 if self.metric.is_none() => {
-                    self.filter_plainly(operator, &filter, block)?
+            self.deflating(operator, x.vectors(self.points, 0..deep)?, goal.compute, |operator| {
+                match goal.compute == unreduced(goal.compute) && self.metric.is_none() {
+                    true => self.filter_plainly(operator, &filter, block),
+                    false => self.filter_residuals(operator, &filter, block, own),
                 }
-                _ => self.filter_residuals(operator, &filter, block, own)?,
-            }
+            })?;
+            last_degree = filter.degree;
             progress = Progress {
                 iterations: iterations + 1,
                 steps: progress.steps + filter.degree,
@@ -131,10 +157,24 @@ impl Solver<'_> {
 }
 
 impl Goal {
-    /// The next pass, from the Ritz values, the residual of the first, and the largest wanted residual.
-    fn filter(&self, data_type: DataType, spectrum: Bounds, values: &[f64], first: f64, residual: f64) -> Filter {
-        let (lowest, last_wanted, last) =
-            (spectrum.lowest.min(values[0] - first), values[self.wanted - 1], values[values.len() - 1]);
+    /// The logarithm of the most that a pass may amplify the lowest vector's part of the others. That starts at about
+    /// one roundoff, and must not grow so large that its own rounding swamps them, or that the block loses its rank.
+    fn most_growth(&self, data_type: DataType) -> f64 {
+        f64::min(if self.compute == Compute::Tf32 { 1e5 } else { 1e10 }, 0.01 / unit_roundoff(data_type)).ln()
+    }
+
+    /// How many of the Ritz values are so deep that their growth would end a pass before it amplified the last
+    /// wanted vector by e². Below that, a Chebyshev polynomial gains only with the square of its degree.
+    fn deep_states(&self, data_type: DataType, spectrum: Bounds, values: &[f64], residual: f64) -> usize {
+        let last_wanted = values[self.wanted - 1];
+        let free = self.filter(data_type, Bounds { lowest: last_wanted, ..spectrum }, values, residual);
+        let degree = (2.0 / free.growth(last_wanted)).min(free.degree as f64);
+        values.iter().take_while(|&&value| degree * free.growth(value) > self.most_growth(data_type)).count()
+    }
+
+    /// The next pass, from the spectrum that it acts on, the Ritz values, and the largest wanted residual.
+    fn filter(&self, data_type: DataType, spectrum: Bounds, values: &[f64], residual: f64) -> Filter {
+        let (lowest, last_wanted, last) = (spectrum.lowest, values[self.wanted - 1], values[values.len() - 1]);
         let width = (spectrum.highest.max(last) - lowest).max(residual);
         let with_cut = |cut: f64| Filter {
             lowest,
@@ -143,11 +183,8 @@ impl Goal {
             degree: 0,
             compute: self.compute,
         };
-        // The lowest vector's part of the others starts at about one roundoff. It must not grow so large
-        // that its own rounding swamps them, or that the block loses its rank.
-        let most_growth =
-            f64::min(if self.compute == Compute::Tf32 { 1e5 } else { 1e10 }, 0.01 / unit_roundoff(data_type));
-        let safe_degree = |filter: Filter| (most_growth.ln() / filter.growth(lowest)).min(self.degree as f64);
+        let safe_degree =
+            |filter: Filter| (self.most_growth(data_type) / filter.growth(lowest)).min(self.degree as f64);
         // The cut stays far enough above the wanted values for such a polynomial to tell them from it.
         let filter = with_cut(last.max(last_wanted + width / (safe_degree(with_cut(last)) + 2.0).powi(2)));
         let enough = (8.0 * residual / self.tolerance).ln() / filter.growth(last_wanted);

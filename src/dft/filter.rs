@@ -1,5 +1,7 @@
 //! The Chebyshev filter, plain and in residual form.
 
+use std::hash::Hash;
+
 use super::operator::per_vector;
 use super::{Operator, Solver};
 use crate::error::require;
@@ -31,6 +33,11 @@ impl Filter {
         Ok(())
     }
 
+    /// What the ranks must agree on.
+    fn settings(&self) -> impl Hash {
+        ([self.lowest, self.cut, self.highest].map(f64::to_bits), self.degree, self.compute)
+    }
+
     fn centre(&self) -> f64 {
         (self.highest + self.cut) / 2.0
     }
@@ -58,7 +65,7 @@ impl Filter {
 impl Solver<'_> {
     /// X ← p(H) X, in X's own type. On one rank it only queues work.
     pub fn filter<T>(&self, operator: &dyn Operator, filter: &Filter, x: ViewMut<'_, T>) -> Result<()> {
-        self.team.call("filter", || self.filter_plainly(operator, filter, x.0))
+        self.call("filter", &x.0, filter.settings(), || self.filter_plainly(operator, filter, x.0))
     }
 
     /// X ← p(H) X, for Ritz vectors X with the Ritz `values`. On one rank it only queues work.
@@ -72,7 +79,7 @@ impl Solver<'_> {
         x: ViewMut<'_, T>,
         values: View<'_, W>,
     ) -> Result<()> {
-        self.team.call("residual_filter", || self.filter_residuals(operator, filter, x.0, values.0))
+        self.call("residual_filter", &x.0, filter.settings(), || self.filter_residuals(operator, filter, x.0, values.0))
     }
 
     pub(super) fn filter_plainly(&self, operator: &dyn Operator, filter: &Filter, x: Operand<'_>) -> Result<()> {

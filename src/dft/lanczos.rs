@@ -1,11 +1,12 @@
 //! Random vectors, and the ends of a spectrum from a few Lanczos steps on one of them.
 
 use super::operator::per_vector;
-use super::{Operator, Solver};
+use super::ranks::Next;
+use super::{Operator, Solver, host};
 use crate::error::{error, require};
 use crate::kernel::{Kernel, Real, Value};
-use crate::memory::Operand;
-use crate::{DataType, Points, Result, Triangle, ViewMut};
+use crate::memory::{Operand, Owner};
+use crate::{DataType, Layout, Points, Result, Triangle, ViewMut};
 
 /// The ends of an operator's spectrum.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,13 +31,14 @@ impl Kernel<3, 0, 1> for Noise {
 impl Solver<'_> {
     /// Fills X with parts from −½ to ½, which depend on the seed and the rank.
     pub fn randomize<T>(&self, seed: u64, x: ViewMut<'_, T>) -> Result<()> {
-        self.team.call("randomize", || self.fill_randomly(seed, x.0))
+        self.call("randomize", &x.0, (), || self.fill_randomly(seed, x.0))
     }
 
     /// Bounds from `steps` Lanczos steps, on vectors of `data_type` with `count` points on this rank.
     /// About 20 steps serve a filter.
     pub fn bounds(&self, operator: &dyn Operator, data_type: DataType, count: usize, steps: usize) -> Result<Bounds> {
-        self.team.call("bounds", || self.lanczos(operator, data_type, count, steps))
+        let no_block = Operand::new(0, data_type, Layout::new(0, 0), Owner::Caller);
+        self.call("bounds", &no_block, steps, || self.lanczos(operator, data_type, count, steps))
     }
 
     fn fill_randomly(&self, seed: u64, x: Operand<'_>) -> Result<()> {
@@ -44,11 +46,12 @@ impl Solver<'_> {
         let mut random = fastrand::Rng::with_seed(fastrand::Rng::with_seed(seed).u64(..) ^ self.team.index() as u64);
         let factors = self.temporary(DataType::F64, (count.saturating_add(vectors.saturating_mul(2)), 1))?;
         let factors = factors.operand();
-        self.upload(&Vec::from_iter((0..factors.layout.rows).map(|_| 65_536.0 * random.f64())), factors)?;
+        self.upload(&host::collect((0..factors.layout.rows).map(|_| 65_536.0 * random.f64()))?, factors)?;
         let part = |first: usize, length: usize| {
             factors.block(first..first + length, ..).map(|column| per_vector(self.points, column))
         };
         let inputs = [part(0, count)?.transpose(), part(count, vectors)?, part(count + vectors, vectors)?];
+        self.team.meet(Next::Write)?;
         self.blas.stream().apply(Noise, inputs.map(Into::into), [], [x.view_mut()])
     }
 
@@ -105,8 +108,19 @@ impl Solver<'_> {
         let own = self.temporary(x.data_type.real(), (1, self.points.arrange(x.shape()).1))?;
         let by_columns = if self.points == Points::Rows { x.view() } else { x.view().transpose() };
         self.blas.nrm2(by_columns, own.operand().view_mut())?;
-        let mut squares: Vec<_> = self.download(own.operand())?.iter().map(|norm| norm * norm).collect();
-        self.team.sum(&mut squares)?;
-        Ok(squares.into_iter().map(f64::sqrt).collect())
+        // The squares are summed at three scales, of which one keeps the sum within f64's range.
+        let scales = [1.0, 1e180, 1e-180];
+        let norms = self.download(own.operand())?;
+        let mut squares = Vec::from_iter(norms.iter().map(|norm| scales.map(|scale| (norm * scale).powi(2))));
+        self.team.sum(squares.as_flattened_mut())?;
+        let root = |sums: [f64; 3]| {
+            let choice = match sums[0] {
+                ..1e-280 => 1,
+                f64::INFINITY => 2,
+                _ => 0,
+            };
+            sums[choice].sqrt() / scales[choice]
+        };
+        Ok(squares.into_iter().map(root).collect())
     }
 }

@@ -4,6 +4,7 @@
 //! rank or across [`Ranks`]. Nothing here knows which device it runs on.
 
 mod cells;
+mod deflation;
 mod eigensolve;
 mod filter;
 mod host;

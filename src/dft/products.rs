@@ -2,19 +2,24 @@
 //! form, which converts a bounded stretch of points at a time.
 
 use super::operator::{multiply, per_vector};
-use super::solver::{Scratch, ranges};
+use super::ranks::Next;
+use super::solver::{Scratch, even_ranges, ranges, unreduced};
 use super::{Operator, Solver};
 use crate::memory::Operand;
 use crate::ops::geam::{Form, Source};
 use crate::ops::symmetric::Mirror;
 use crate::{Compute, Op, Points, Result, Triangle, View, ViewMut};
 
+/// An emulated product takes an operator's image this many panels at a time. It needs 2,048 columns to fill a GPU.
+const EMULATED_PANELS: usize = 8;
+
 impl Solver<'_> {
     /// S ← Xᴴ X, or with a metric between the two, summed over ranks. Both triangles are written.
     ///
-    /// With `F32` or `Tf32`, only the diagonal blocks, each a panel wide, are in full precision.
+    /// With `F32` or `Tf32`, only the diagonal blocks, each a panel wide, are in full precision. The others
+    /// have f32's range. `Emulated` takes wider panels, and waits for the stream.
     pub fn overlap<T>(&self, compute: Compute, x: View<'_, T>, s: ViewMut<'_, T>) -> Result<()> {
-        self.team.call("overlap", || {
+        self.call("overlap", &x.0, compute, || {
             self.check_beside(&x.0, "S", &s.0, false)?;
             self.inner_products(self.metric, compute, x.0, s.0)
         })
@@ -28,18 +33,20 @@ impl Solver<'_> {
         x: View<'_, T>,
         a: ViewMut<'_, T>,
     ) -> Result<()> {
-        self.team.call("subspace_matrix", || {
+        self.call("subspace_matrix", &x.0, compute, || {
             self.check_beside(&x.0, "A", &a.0, false)?;
             self.inner_products(Some(operator), compute, x.0, a.0)
         })
     }
 
-    /// X ← X U in place, for a square U. On one rank it only queues work.
+    /// X ← X U in place, for a square U. On one rank it only queues work, unless it is emulated.
     ///
     /// With `F32` or `Tf32`, only U's diagonal is in full precision, so the error shrinks with the rest of U.
     pub fn rotate<T>(&self, compute: Compute, x: ViewMut<'_, T>, u: View<'_, T>) -> Result<()> {
-        self.team.call("rotate", || {
+        self.call("rotate", &x.0, compute, || {
             self.check_beside(&x.0, "U", &u.0, false)?;
+            self.reduced(compute, x.data_type())?;
+            self.team.meet(Next::Write)?;
             self.rotate_block(compute, x.0, u.0)
         })
     }
@@ -53,14 +60,23 @@ impl Solver<'_> {
     ) -> Result<Operand<'a>> {
         let Some(operator) = operator else { return Ok(x) };
         let image = room.matrix(x.data_type, 0, x.shape())?;
-        self.apply((operator, &self.blas), [1.0, 0.0, 0.0], None, [x, image]).map(|()| image)
+        for panel in self.panels(self.points.arrange(x.shape()).1) {
+            let blocks = [x.vectors(self.points, panel.clone())?, image.vectors(self.points, panel)?];
+            self.apply((operator, &self.blas), [1.0, 0.0, 0.0], None, blocks)?;
+        }
+        Ok(image)
     }
 
-    /// Stretches of a block's points that are small beside it, and on the CPU stay in the cache.
-    fn stretches<'a>(&self, x: Operand<'a>) -> impl Iterator<Item = std::ops::Range<usize>> + use<> {
+    /// Stretches of a block's points that are small beside it, and on the CPU stay in the cache. An emulated
+    /// product must be long to repay the residues of its other factor.
+    fn stretches(&self, compute: Compute, x: Operand<'_>) -> impl Iterator<Item = std::ops::Range<usize>> + use<> {
         let (count, vectors) = self.points.arrange(x.shape());
-        let bytes = if self.blas.stream().device().is_gpu() { 128 << 20 } else { 2 << 20 };
-        ranges(count, (bytes / (vectors * x.data_type.size()).max(1)).max(1024) / 64 * 64)
+        let (bytes, least) = match (self.blas.stream().device().is_gpu(), compute) {
+            (true, Compute::Emulated) => (512 << 20, 4096),
+            (true, _) => (128 << 20, 1024),
+            (false, _) => (2 << 20, 1024),
+        };
+        ranges(count, (bytes / (vectors * x.data_type.size()).max(1)).max(least) / 64 * 64)
     }
 
     /// The factors of Xᴴ Y, or where points are columns of its conjugate, which every BLAS can form.
@@ -76,9 +92,18 @@ impl Solver<'_> {
         x: Operand<'_>,
         s: Operand<'_>,
     ) -> Result<()> {
-        let (blas, (count, vectors)) = (&self.blas, self.points.arrange(x.shape()));
+        let (blas, (count, vectors)) = (self.blas.with_compute(unreduced(compute)), self.points.arrange(x.shape()));
         self.reduced(compute, x.data_type)?;
-        for panel in self.panels(vectors) {
+        // It is the same on every device, since the ranks' sums must match.
+        let widest = match (compute, operator) {
+            // As in `herk`, the whole of Xᴴ X is one triangle whose two factors share their residues.
+            (Compute::Emulated, None) => usize::MAX,
+            (Compute::Emulated, _) => {
+                vectors.div_ceil(2).next_multiple_of(8).clamp(self.panel, self.panel.saturating_mul(EMULATED_PANELS))
+            }
+            _ => self.panel,
+        };
+        for panel in even_ranges(vectors, widest) {
             let (own, later, width) = (x.vectors(self.points, panel.clone())?, panel.end..vectors, panel.len());
             let room = self.scratch(x.data_type, if operator.is_some() { count * width } else { 0 })?;
             let (image, sums) =
@@ -90,7 +115,7 @@ impl Solver<'_> {
             if !later.is_empty() {
                 self.add_products(compute, [x.vectors(self.points, later.clone())?, image], below)?;
             }
-            self.sum(sums)?;
+            self.panels(width).try_for_each(|columns| self.sum(sums.block(columns.start.., columns)?))?;
             if self.points == Points::Columns && x.data_type.is_complex() {
                 blas.copy(sums.view().adjoint().transpose(), sums.view_mut())?;
             }
@@ -110,7 +135,7 @@ impl Solver<'_> {
             let [left, right] = self.factors(blocks);
             return reduced.gemm(1.0, left, right, 1.0, sums.view_mut());
         }
-        for stretch in self.stretches(blocks[0]) {
+        for stretch in self.stretches(compute, blocks[0]) {
             let convert = |block: Operand<'_>| {
                 let part = block.points(self.points, stretch.clone())?;
                 let copy = self.temporary(narrow, part.shape())?;
@@ -136,16 +161,17 @@ impl Solver<'_> {
             blas.copy(u.view(), rest.operand().view_mut())?;
             blas.stream().memset(0, rest.operand().diagonal().view_mut())?;
         }
-        for stretch in self.stretches(x) {
+        for stretch in self.stretches(compute, x) {
             let part = x.points(self.points, stretch)?;
-            let copy = self.temporary(narrow, part.shape())?;
-            blas.copy(part.view(), copy.operand().view_mut())?;
+            let room = self.scratch(narrow, part.layout.rows * part.layout.cols)?;
+            let copy = room.matrix(narrow, 0, part.shape())?;
+            blas.copy(part.view(), copy.view_mut())?;
             if !is_mixed {
-                self.times_small(&reduced, [copy.operand(), u, part])?;
+                self.times_small(&reduced, [copy, u, part])?;
                 continue;
             }
             let product = self.temporary(narrow, part.shape())?;
-            self.times_small(&reduced, [copy.operand(), rest.operand(), product.operand()])?;
+            self.times_small(&reduced, [copy, rest.operand(), product.operand()])?;
             blas.axpby(1.0, product.operand().view(), per_vector(self.points, diagonal), part.view_mut())?;
         }
         Ok(())

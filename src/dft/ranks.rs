@@ -1,10 +1,11 @@
 //! Sums over ranks, and how a failure on one of them ends a call on all.
 //!
 //! Ranks meet before each sum, before each application of an operator, and at the end of a call. A
-//! meeting is a sum of three numbers, so any two match. A rank that fails goes straight to the end of
+//! meeting is a sum of seven numbers, so any two match. A rank that fails goes straight to the end of
 //! its call, and the others learn of it at whichever meeting is their next.
 
 use std::cell::Cell;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use crate::error::{error, routine};
 use crate::{Error, ErrorKind, Result};
@@ -36,7 +37,7 @@ impl Ranks for mpi::topology::SimpleCommunicator {
         use mpi::collective::{CommunicatorCollectives, SystemOperation};
         // MPI counts in 32 bits.
         for part in values.chunks_mut(1 << 24) {
-            let own = smallvec::SmallVec::<[f64; 4]>::from_slice(part);
+            let own = smallvec::SmallVec::<[f64; 8]>::from_slice(part);
             self.all_reduce_into(&own[..], part, SystemOperation::sum());
         }
         Ok(())
@@ -44,9 +45,11 @@ impl Ranks for mpi::topology::SimpleCommunicator {
 }
 
 /// What a rank is about to do.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Hash)]
 pub(super) enum Next {
     Return,
+    /// Overwrite X, in a call that has had no other meeting.
+    Write,
     /// On this many vectors.
     Apply(usize),
     /// This many values.
@@ -76,6 +79,13 @@ pub(super) struct Team<'a> {
     ranks: Option<&'a dyn Ranks>,
     /// Whether the ranks have had their last meeting of this call.
     has_parted: Cell<bool>,
+    /// The digest of this call's routine and settings.
+    call: Cell<u64>,
+}
+
+/// The hasher has no random key, so equal values have one digest in every process.
+fn digest(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(value)
 }
 
 impl<'a> Team<'a> {
@@ -91,9 +101,13 @@ impl<'a> Team<'a> {
         self.ranks.map_or(0, Ranks::index)
     }
 
-    /// Runs the body of a public routine, which then fails on every rank or on none.
-    pub(super) fn call<T>(&self, name: &str, body: impl FnOnce() -> Result<T>) -> Result<T> {
-        routine(name, || self.end(body()))
+    /// Runs the body of a public routine, which then fails on every rank or on none. All must have the same `settings`.
+    pub(super) fn call<T>(&self, name: &str, settings: impl Hash, body: impl FnOnce() -> Result<T>) -> Result<T> {
+        // A callback may make a call within this one.
+        let outer = self.call.replace(digest((name, settings)));
+        let outcome = routine(name, || self.end(body()));
+        self.call.set(outer);
+        outcome
     }
 
     pub(super) fn end<T>(&self, outcome: Result<T>) -> Result<T> {
@@ -114,20 +128,18 @@ impl<'a> Team<'a> {
 
     fn meet_with(&self, next: Next, failure: Option<&Error>) -> Result<()> {
         let Some(ranks) = self.ranks else { return Ok(()) };
-        // The prime keeps the sums of squares exact.
-        let tag = (match next {
-            Next::Return => 0,
-            Next::Apply(vectors) => 2 * vectors + 1,
-            Next::Sum(length) => 2 * length + 2,
-        } % 65_521) as f64;
-        let (count, mut sums) = (ranks.count() as f64, [f64::from(failure.is_some()), tag, tag * tag]);
+        // Pieces of 16 bits keep the sums of squares exact.
+        let tag = digest((self.call.get(), next));
+        let [a, b, c] = [0, 16, 32].map(|shift| f64::from((tag >> shift) as u16));
+        let own = [f64::from(failure.is_some()), a, b, c, a * a, b * b, c * c];
+        let (count, mut sums) = (ranks.count() as f64, own);
         self.has_parted.set(true);
         ranks.sum(&mut sums)?;
         if sums[0] > 0.0 {
             return Err(first_failure(ranks, failure)?);
         }
-        // Every rank finds both sums as it expects only if all the tags are equal.
-        if sums[1..] != [count * tag, count * tag * tag] {
+        // Every rank finds the sums as it expects only if all the tags are equal.
+        if sums != own.map(|number| count * number) {
             return Err(error!(
                 InvalidArgument,
                 "the ranks disagree; all must make the same call, with the same settings and number of vectors"

@@ -1,6 +1,7 @@
 //! The handle that the filter and the subspace steps are called on, and what they share.
 
 use std::cell::RefCell;
+use std::hash::Hash;
 use std::ops::Range;
 
 use super::ranks::{Next, Team};
@@ -18,13 +19,13 @@ const SUM_ELEMENTS: usize = 1 << 22;
 /// The Chebyshev filter, the subspace steps and the eigensolver, on blocks of vectors in one layout.
 ///
 /// It keeps its scratch from call to call: about one and a half panels of vectors, or three for the
-/// residual filter in full precision. With ranks, every method is collective.
+/// residual filter in full precision, or eight for an emulated subspace step. With ranks, every method is collective.
 pub struct Solver<'a> {
     pub(super) blas: Blas,
     pub(super) points: Points,
     pub(super) team: Team<'a>,
     pub(super) metric: Option<&'a dyn Operator>,
-    panel: usize,
+    pub(super) panel: usize,
     /// Calls nest, so these come and go as on a stack.
     idle: RefCell<Vec<Buffer<u8>>>,
 }
@@ -86,6 +87,19 @@ impl<'a> Solver<'a> {
         self.team.end::<()>(Err(error.clone())).err().unwrap_or(error)
     }
 
+    /// Runs the body of a public routine on X. Every rank must have the same `settings`, the same kind of solver, and
+    /// the same type and number of vectors.
+    pub(super) fn call<T>(
+        &self,
+        name: &str,
+        x: &Operand<'_>,
+        settings: impl Hash,
+        body: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        let (own, vectors) = ((self.points, self.panel, self.metric.is_some()), self.points.arrange(x.shape()).1);
+        self.team.call(name, (own, x.data_type, vectors, settings), body)
+    }
+
     /// Checks a block that may be written, and returns its numbers of points and vectors.
     pub(super) fn check_block(&self, x: &Operand<'_>) -> Result<(usize, usize)> {
         let (count, vectors) = self.points.arrange(x.shape());
@@ -110,22 +124,24 @@ impl<'a> Solver<'a> {
         x.check_apart_from("X", small, name).map(|()| vectors)
     }
 
-    /// The handle and the type for the reduced-precision part of a step on `data_type`.
+    /// The handle and the type for the part of a step that `compute` applies to, on `data_type`.
     pub(super) fn reduced(&self, compute: Compute, data_type: DataType) -> Result<(Blas, DataType)> {
         match compute {
-            Compute::Full => Ok((self.blas.clone(), data_type)),
+            Compute::Full | Compute::Emulated => Ok((self.blas.with_compute(compute), data_type)),
             Compute::F64 if data_type.real() == DataType::F64 => Ok((self.blas.clone(), data_type)),
             Compute::F32 | Compute::Tf32 => {
                 Ok((self.blas.with_compute(compute), in_precision(data_type, DataType::F32)))
             }
-            _ => Err(error!(Unsupported, "the compute type is {compute}; on {data_type} it must be full, f32 or tf32")),
+            _ => Err(error!(
+                Unsupported,
+                "the compute type is {compute}; on {data_type} it must be full, f32 or tf32, or emulated"
+            )),
         }
     }
 
     /// Even panels of the vectors, in multiples of 8 where they can be.
     pub(super) fn panels(&self, vectors: usize) -> impl Iterator<Item = Range<usize>> + use<> {
-        let width = vectors.div_ceil(vectors.div_ceil(self.panel).max(1)).next_multiple_of(8).clamp(1, self.panel);
-        ranges(vectors, width)
+        even_ranges(vectors, self.panel)
     }
 
     pub(super) fn scratch(&self, data_type: DataType, length: usize) -> Result<Scratch<'_>> {
@@ -206,6 +222,16 @@ impl std::fmt::Debug for Solver<'_> {
 fn reals_of(matrix: Operand<'_>) -> Operand<'_> {
     let length = matrix.layout.span() << u32::from(matrix.data_type.is_complex());
     Operand { data_type: DataType::F64, layout: Layout::new(length, 1), ..matrix }
+}
+
+/// The compute type for work that must keep the data's own precision, in a step that was asked for in `compute`.
+pub(super) fn unreduced(compute: Compute) -> Compute {
+    if matches!(compute, Compute::F32 | Compute::Tf32) { Compute::Full } else { compute }
+}
+
+/// `0..length`, in even parts of at most `most`, which are multiples of 8 where they can be.
+pub(super) fn even_ranges(length: usize, most: usize) -> impl Iterator<Item = Range<usize>> {
+    ranges(length, length.div_ceil(length.div_ceil(most).max(1)).next_multiple_of(8).clamp(1, most))
 }
 
 /// `0..length`, in parts of `width`.

@@ -1,5 +1,7 @@
 //! Cholesky orthonormalisation, Rayleigh-Ritz and residual norms.
 
+use super::operator::per_vector;
+use super::solver::unreduced;
 use super::{Operator, Solver};
 use crate::error::error;
 use crate::memory::Operand;
@@ -13,6 +15,10 @@ const MOST_PASSES: usize = 8;
 
 pub(super) fn unit_roundoff(data_type: DataType) -> f64 {
     if data_type.real() == DataType::F64 { f64::EPSILON / 2.0 } else { f64::from(f32::EPSILON) / 2.0 }
+}
+
+fn least_normal(data_type: DataType) -> f64 {
+    if data_type.real() == DataType::F64 { f64::MIN_POSITIVE } else { f32::MIN_POSITIVE.into() }
 }
 
 fn rank_deficient(vector: usize) -> Error {
@@ -34,11 +40,12 @@ impl Solver<'_> {
     /// [`ErrorKind::Singular`], and X then holds other combinations of its vectors. `F32` and `Tf32` use
     /// the mixed forms of [`Self::overlap`] and [`Self::rotate`] if the block is well conditioned.
     pub fn orthonormalize<T>(&self, compute: Compute, x: ViewMut<'_, T>) -> Result<()> {
-        self.team.call("orthonormalize", || {
+        self.call("orthonormalize", &x.0, compute, || {
             let vectors = self.check_block(&x.0)?.1;
             let factor = self.temporary(x.data_type(), (vectors, vectors))?;
             let compute = self.condition(compute, Dependent::Report, x.0, factor.operand())?;
-            self.rotate_block(compute, x.0, factor.operand())
+            // A triangular factor has sums of one term, which emulation would examine and then decline.
+            self.rotate_block(if compute == Compute::Emulated { Compute::Full } else { compute }, x.0, factor.operand())
         })
     }
 
@@ -52,7 +59,7 @@ impl Solver<'_> {
         x: ViewMut<'_, T>,
         values: ViewMut<'_, W>,
     ) -> Result<()> {
-        self.team.call("rayleigh_ritz", || {
+        self.call("rayleigh_ritz", &x.0, compute, || {
             self.check_beside(&x.0, "W", &values.0, true)?;
             self.ritz_pairs(operator, compute, Dependent::Report, x.0, values.0)
         })
@@ -66,7 +73,7 @@ impl Solver<'_> {
         values: View<'_, W>,
         norms: ViewMut<'_, W>,
     ) -> Result<()> {
-        self.team.call("residual_norms", || {
+        self.call("residual_norms", &x.0, (), || {
             self.check_beside(&x.0, "W", &values.0, true)?;
             self.check_beside(&x.0, "the result", &norms.0, true)?;
             self.upload(&self.norms_of_residuals(operator, x.0, values.0)?, norms.0)
@@ -138,9 +145,18 @@ impl Solver<'_> {
             0.0
         };
         let mut worst = 0;
-        for _ in 0..MOST_PASSES {
+        let measure = |compute| -> Result<Vec<f64>> {
             self.inner_products(self.metric, compute, x, overlap)?;
-            let lengths: Vec<_> = self.real_diagonal(overlap)?.into_iter().map(f64::sqrt).collect();
+            Ok(self.real_diagonal(overlap)?.into_iter().map(f64::sqrt).collect())
+        };
+        // Squared lengths must be in the middle half of the exponents, so that no term that matters leaves the range.
+        let shortest = least_normal(self.reduced(compute, x.data_type)?.1).sqrt().sqrt();
+        for pass in 0..MOST_PASSES {
+            let mut lengths = measure(compute)?;
+            if pass == 0 && !lengths.iter().all(|length| (shortest..shortest.recip()).contains(length)) {
+                self.normalize(x)?;
+                lengths = measure(compute)?;
+            }
             match lengths.iter().position(|length| !length.is_normal()) {
                 Some(vector) if lengths[vector] == 0.0 => return Err(rank_deficient(vector)),
                 Some(vector) => return Err(error!(NotFinite, "the length of vector {vector} is {}", lengths[vector])),
@@ -151,7 +167,8 @@ impl Solver<'_> {
             })?;
             let mut pivots = self.download(report)?;
             let is_well_conditioned = pivots.pop().is_some_and(|excess| excess <= WELL_CONDITIONED);
-            if !is_well_conditioned && std::mem::take(&mut compute) != Compute::Full {
+            if !is_well_conditioned && compute != unreduced(compute) {
+                compute = unreduced(compute);
                 continue;
             }
             for (vector, sine) in sines.iter().flatten().enumerate() {
@@ -164,9 +181,20 @@ impl Solver<'_> {
             if is_well_conditioned {
                 return Ok(compute);
             }
-            self.rotate_block(compute, x, factor)?;
+            self.rotate_block(Compute::Full, x, factor)?;
         }
         Err(rank_deficient(worst))
+    }
+
+    /// Scales each vector to a norm of 1, or as near as a factor in its type's range can.
+    fn normalize(&self, x: Operand<'_>) -> Result<()> {
+        let (norms, least) = (self.norms(x)?, least_normal(x.data_type));
+        let scales = self.temporary(x.data_type.real(), (norms.len(), 1))?;
+        self.upload(
+            &Vec::from_iter(norms.iter().map(|norm| norm.recip().clamp(least, least.recip()))),
+            scales.operand(),
+        )?;
+        self.blas.scal(per_vector(self.points, scales.operand()), x.view_mut())
     }
 
     /// With D the `lengths` and L Lᴴ = D⁻¹ S D⁻¹ plus the least shift that lets it be factored, sets `factor`

@@ -5,17 +5,18 @@ use std::ops::Range;
 use std::sync::mpsc;
 use std::time::Duration;
 
-use devblas::dft::{Goal, Operator, Ranks, Solver, Step};
-use devblas::{Blas, Compute, Error, ErrorKind, Layout, Matrix, Points, Result, Untyped, View, ViewMut};
+use devblas::dft::{Filter, Goal, Operator, Ranks, Solver, Step};
+use devblas::{Blas, Compute, DataType, Error, ErrorKind, Layout, Matrix, Points, Result, Untyped, View, ViewMut};
 
 use crate::support::{assert_error, stream};
 
 const POINTS: usize = 64;
 
-/// tridiag(−1, 2, −1) on one rank's points. It fails after a number of applications.
+/// tridiag(−1, 2, −1) on one rank's points, with a well at the middle point. It fails after a number of applications.
 struct Chain<'a> {
     ranks: &'a dyn Ranks,
     own: Range<usize>,
+    depth: Cell<f64>,
     applications_left: Cell<usize>,
 }
 
@@ -34,7 +35,8 @@ impl Operator for Chain<'_> {
             return Err(Error::new(ErrorKind::OutOfMemory, "the operator broke"));
         }
         let row = |at: usize| {
-            step.a * (2.0 * all[at + vectors] - all[at] - all[at + 2 * vectors]) + step.b * all[at + vectors]
+            let diagonal = if at / vectors == POINTS / 2 { 2.0 - self.depth.get() } else { 2.0 };
+            step.a * (diagonal * all[at + vectors] - all[at] - all[at + 2 * vectors]) + step.b * all[at + vectors]
         };
         local.upload(stream, &Vec::from_iter(own.map(row)))?;
         blas.axpby(1.0, local.view(), step.c, y)
@@ -47,7 +49,7 @@ fn solve_and_fail(ranks: &dyn Ranks) {
     let (stream, own, is_last) =
         (stream(), edges[ranks.index()]..edges[ranks.index() + 1], ranks.index() + 1 == ranks.count());
     let solver = Solver::new(&stream, Points::Columns).with_ranks(ranks).with_panel(8);
-    let chain = Chain { ranks, own: own.clone(), applications_left: Cell::new(usize::MAX) };
+    let chain = Chain { ranks, own: own.clone(), depth: Cell::new(0.0), applications_left: Cell::new(usize::MAX) };
     let [mut x, mut values] = [own.len(), 1].map(|cols| Matrix::<f64>::zeros(&stream, 12, cols).unwrap());
     let mut solve = |goal: Goal, report: &dyn Fn() -> Result<()>| {
         solver.randomize(0, x.view_mut())?;
@@ -71,10 +73,17 @@ fn solve_and_fail(ranks: &dyn Ranks) {
     if ranks.count() > 1 {
         let lax = Goal { tolerance: if is_last { 1e9 } else { 1e-10 }, ..goal };
         assert_error(solve(lax, &|| Ok(())), ErrorKind::InvalidArgument, "the ranks disagree");
+        disagree(ranks, &chain, is_last);
     }
 
+    // The state in a deep well is projected out of the filter.
+    chain.depth.set(1000.0);
+    let lowest = solve(Goal { iterations: 20, ..goal }, &|| Ok(())).unwrap()[0];
+    assert!((lowest - 2.0 + f64::hypot(1000.0, 2.0)).abs() < 1e-10, "{lowest}");
+    chain.depth.set(0.0);
+
     // The same solver still works.
-    for compute in [Compute::Full, Compute::F32] {
+    for compute in [Compute::Full, Compute::Emulated, Compute::F32] {
         let found = solve(Goal { compute, ..goal }, &|| Ok(())).unwrap();
         for (index, value) in found[..8].iter().enumerate() {
             let exact = 2.0 - 2.0 * (std::f64::consts::PI * (index + 1) as f64 / (POINTS + 1) as f64).cos();
@@ -82,11 +91,48 @@ fn solve_and_fail(ranks: &dyn Ranks) {
         }
     }
     let mut overlap = Matrix::<f64>::zeros(&stream, 12, 12).unwrap();
-    solver.overlap(Compute::Full, x.view(), overlap.view_mut()).unwrap();
+    Blas::new(&stream).scal(1e-200, x.view_mut()).unwrap();
+    solver.orthonormalize(Compute::Full, x.view_mut()).unwrap();
+    solver.overlap(Compute::Emulated, x.view(), overlap.view_mut()).unwrap();
     let overlap = overlap.to_vec(&stream).unwrap();
     assert!(overlap.iter().enumerate().all(|(index, value)| (value - f64::from(index % 13 == 0)).abs() < 1e-13));
     stream.fill(1.0, x.view_mut()).unwrap();
     assert_error(solver.orthonormalize(Compute::Full, x.view_mut()), ErrorKind::Singular, "rank-deficient");
+}
+
+/// Calls in which one rank differs from the others in one thing. Each must fail before it writes X.
+fn disagree(ranks: &dyn Ranks, chain: &Chain<'_>, differs: bool) {
+    let (stream, count) = (&stream(), chain.own.len());
+    let solver = Solver::new(stream, Points::Columns).with_ranks(ranks);
+    let ones = |rows, cols| Matrix::from_slice(stream, rows, cols, &vec![1.0; rows * cols]).unwrap();
+    let (mut x, mut square, mut values) = (ones(4, count), ones(4, 4), ones(4, 1));
+    let (compute, vectors) = if differs { (Compute::F32, 3) } else { (Compute::Full, 4) };
+    let filter = Filter { lowest: 0.0, cut: 1.0, highest: 4.0, degree: 3, compute: Compute::Full };
+    let goal = Goal { degree: vectors, ..Goal::new(2, 1e-6) };
+    let mut single = Matrix::<f32>::zeros(stream, 4, count).unwrap();
+    let outcomes = [
+        solver.filter(chain, &Filter { cut: 1.0 + f64::from(differs), ..filter }, x.view_mut()),
+        solver.residual_filter(chain, &Filter { compute, ..filter }, x.view_mut(), values.view()),
+        if differs {
+            solver.randomize(0, x.view_mut())
+        } else {
+            solver.rotate(Compute::Full, x.view_mut(), square.view())
+        },
+        solver.rotate(
+            Compute::Full,
+            x.view_mut().block(..vectors, ..).unwrap(),
+            square.view().block(..vectors, ..vectors).unwrap(),
+        ),
+        solver.rotate(compute, x.view_mut(), square.view()),
+        solver.overlap(compute, x.view(), square.view_mut()),
+        solver
+            .orthonormalize(Compute::Full, if differs { single.view_mut().untyped() } else { x.view_mut().untyped() }),
+        solver.lowest_eigenpairs(chain, &goal, x.view_mut(), values.view_mut(), |_| Ok(())).map(drop),
+        solver.bounds(chain, if differs { DataType::F32 } else { DataType::F64 }, count, 5).map(drop),
+        if differs { solver.with_metric(chain) } else { solver }.filter(chain, &filter, x.view_mut()),
+    ];
+    outcomes.into_iter().for_each(|outcome| assert_error(outcome, ErrorKind::InvalidArgument, "the ranks disagree"));
+    assert_eq!(x.to_vec(stream).unwrap(), vec![1.0; 4 * count]);
 }
 
 /// A thread that has a channel to each rank, and one from each.

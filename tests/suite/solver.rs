@@ -1,14 +1,15 @@
 //! The filter, the subspace steps and the eigensolver, on operators whose spectra are known.
 
+use std::cell::Cell;
 use std::f64::consts::TAU;
 
 use devblas::DataType::{C32, C64, F32, F64};
-use devblas::dft::{CellOperator, DenseOperator, Filter, Goal, Mesh, Solver};
-use devblas::{Blas, Compute, Error, ErrorKind, Matrix, Op, Points, c64};
+use devblas::dft::{CellOperator, DenseOperator, Filter, Goal, Mesh, Operator, Solver, Step};
+use devblas::{Blas, Compute, Error, ErrorKind, Matrix, Op, Points, Untyped, Update, View, ViewMut, c64};
 
 use crate::support::dense::{Dense, NAN};
 use crate::support::trial::{Block, Trial, trials};
-use crate::support::{assert_error, stream, unit_roundoff};
+use crate::support::{assert_error, is_second_run, run_again, stream, unit_roundoff};
 
 const ORDER: usize = 96;
 
@@ -103,7 +104,9 @@ fn overlap_and_rotation_in_full_and_mixed_precision() {
         let (start, h) =
             (trial.dense(count, vectors), trial.dense(count, count).mirrored(devblas::Triangle::Lower, Op::C));
         let operator = dense_operator(trial, &h);
-        for (compute, roundoff) in [(Compute::Full, 0.0), (Compute::F32, 1e-7), (Compute::Tf32, 1e-3)] {
+        for (compute, roundoff) in
+            [(Compute::Full, 0.0), (Compute::Emulated, 0.0), (Compute::F32, 1e-7), (Compute::Tf32, 1e-3)]
+        {
             let (x, s) = (setting.upload(trial, &start), trial.output(vectors, vectors, c64::ZERO));
             let (start, full) = (setting.read(&x), trial.tolerance(count));
             setting.solver.overlap(compute, x.view(), s.view_mut()).unwrap();
@@ -163,6 +166,45 @@ fn ill_conditioned_blocks_come_out_orthonormal_with_the_same_spans() {
 }
 
 #[test]
+fn vectors_of_any_length_come_out_orthonormal() {
+    trials(8, |trial| {
+        let (mut setting, h) = (Setting::new(trial), with_spectrum(&trial.dense(ORDER, 1), |i| i as f64 / 50.0));
+        let (operator, start, values) = (dense_operator(trial, &h), trial.dense(ORDER, 20), column(trial, 20));
+        setting.solver = setting.solver.with_panel(8);
+        let wide = if trial.data_type.real() == F64 { &[1e-300, 1e-160, 1e160, 1e300][..] } else { &[] };
+        for (&scale, (compute, roundoff)) in [1e-35, 1e-23, 1e-22, 1e19, 1e37]
+            .iter()
+            .chain(wide)
+            .flat_map(|scale| [(Compute::Full, 0.0), (Compute::F32, 1e-5)].map(|compute| (scale, compute)))
+        {
+            let allowed = trial.tolerance(40) + roundoff;
+            let [x, y] = [start.times(scale), start.map(|_, j, value| if j % 2 == 1 { scale * value } else { value })]
+                .map(|block| setting.upload(trial, &block));
+            setting.solver.orthonormalize(compute, x.view_mut()).unwrap();
+            setting.solver.rayleigh_ritz(&operator, compute, y.view_mut(), values.view_mut()).unwrap();
+            for q in [setting.read(&x), setting.read(&y)] {
+                gram(&q, &q).assert_near(&Dense::identity(20), allowed);
+                (&q * &gram(&q, &start)).assert_near(&start, allowed);
+            }
+        }
+    });
+}
+
+#[test]
+fn residual_norms_have_the_range_of_f64() {
+    let trial = &mut Trial::new(&Blas::new(&stream()), F64, 0);
+    let (solver, identity) =
+        (Solver::new(trial.blas.stream(), Points::Rows), dense_operator(trial, &Dense::identity(2)));
+    let scales = [0.0, 1e-300, 1e-160, 1.0, 1e160, 1e300];
+    let (x, norms) = (trial.upload(&[Dense::from_fn(2, 6, |i, j| [3.0, 4.0][i] * scales[j])]), column(trial, 6));
+    let zeros = trial.upload(&[Dense::from_fn(6, 1, |_, _| 0.0)]);
+    solver.residual_norms(&identity, x.view(), zeros.view(), norms.view_mut()).unwrap();
+    for (norm, scale) in norms.read()[0].values.iter().zip(scales) {
+        assert!((norm.re - 5.0 * scale).abs() <= 1e-14 * scale, "{norm:e} at {scale:e}");
+    }
+}
+
+#[test]
 fn rank_deficient_and_infinite_blocks_are_reported() {
     trials(8, |trial| {
         let (setting, start) = (Setting::new(trial), trial.dense(ORDER, 20));
@@ -211,6 +253,7 @@ fn the_lowest_states_of_a_ring_in_every_precision() {
     let mesh = Mesh { points: count, sizes: &vec![2; count], indices: &indices, ..Mesh::default() };
     for (data_type, compute, tolerance) in [
         (F64, Compute::Full, 1e-11),
+        (F64, Compute::Emulated, 1e-11),
         (F64, Compute::F32, 1e-11),
         (F64, Compute::Tf32, 1e-11),
         (C64, Compute::F32, 1e-11),
@@ -271,6 +314,139 @@ fn clusters_metrics_and_blocks_with_no_spare_vectors() {
         assert!(residuals(&h, &s, &q, &values).values[..ORDER * wanted].iter().all(|r| r.norm() <= goal.tolerance));
         (0..wanted).for_each(|j| assert!((values[(j, 0)].re - level(j)).abs() <= goal.tolerance));
     });
+}
+
+#[test]
+fn deep_states_do_not_slow_the_others() {
+    trials(16, |trial| {
+        let (mut setting, normal, start) = (Setting::new(trial), trial.dense(200, 1), trial.dense(200, 20));
+        let deep = trial.pick(&[&[-100.0][..], &[-300.0], &[-3000.0, -300.0, -300.0, -40.0]]);
+        // As in an all-electron spectrum: core levels, close valence levels, and a long tail.
+        let level = |i: usize| {
+            deep.get(i).copied().unwrap_or(0.02 * i as f64 + 1e3 * (i.saturating_sub(39) as f64 / 160.0).powi(2))
+        };
+        let has_metric = trial.pick(&[true, false]);
+        let mass = |i: usize| if has_metric { 1.0 + 0.01 * (i as f64).cos() } else { 1.0 };
+        let operator = dense_operator(trial, &with_spectrum(&normal, |i| level(i) * mass(i)));
+        let metric = dense_operator(trial, &with_spectrum(&normal, mass));
+        let (x, values) = (setting.upload(trial, &start), column(trial, 20));
+        if has_metric {
+            setting.solver = setting.solver.with_metric(&metric);
+        }
+        let tolerance = if trial.data_type.real() == F64 { 1e-8 } else { 5e-3 };
+        let goal =
+            Goal { compute: trial.pick(&[Compute::Full, Compute::F32]), iterations: 40, ..Goal::new(16, tolerance) };
+        let end = setting.solver.lowest_eigenpairs(&operator, &goal, x.view_mut(), values.view_mut(), |_| Ok(()));
+        println!("{deep:?} {has_metric} {:?}", end.unwrap());
+        let values = values.read().remove(0);
+        (0..16).for_each(|j| assert!((values[(j, 0)].re - level(j)).abs() <= tolerance, "{j}: {}", values[(j, 0)]));
+    });
+}
+
+#[test]
+fn a_deep_state_that_the_guess_lacks_is_found() {
+    let trial = &mut Trial::new(&Blas::new(&stream()), F64, 0);
+    let level = |i: usize| [-3000.0, -200.0].get(i).copied().unwrap_or((i * i) as f64 / 40.0);
+    let (solver, operator) =
+        (Solver::new(trial.blas.stream(), Points::Rows), dense_operator(trial, &Dense::diagonal(200, level)));
+    let start = trial.dense(200, 20).map(|i, j, value| match (i, j) {
+        (_, 0) | (0, _) => f64::from(i == j).into(),
+        (1, _) => 1e-15 * value,
+        _ => value,
+    });
+    let (x, values, goal) =
+        (trial.upload(&[start]), column(trial, 20), Goal { compute: Compute::F32, ..Goal::new(16, 1e-8) });
+    solver.lowest_eigenpairs(&operator, &goal, x.view_mut(), values.view_mut(), |_| Ok(())).unwrap();
+    (0..16).for_each(|j| assert!((values.read()[0][(j, 0)].re - level(j)).abs() <= 1e-8));
+}
+
+/// A diagonal operator, which notes the most vectors that it is given.
+struct Potential {
+    values: Matrix<f64>,
+    widest: Cell<usize>,
+}
+
+impl Operator for Potential {
+    fn apply(&self, blas: &Blas, step: Step, x: View<'_, Untyped>, y: ViewMut<'_, Untyped>) -> devblas::Result<()> {
+        assert_eq!((step.b, step.c), (0.0, 0.0));
+        self.widest.set(self.widest.get().max(step.points.arrange((x.rows(), x.cols())).1));
+        blas.update(Update { alpha: step.a.into(), r: self.values.view().into(), ..Update::new(x) }, y)
+    }
+}
+
+/// Holds each emulated subspace step on a c64 block to the native products.
+fn check_emulated_steps(points: Points, [count, vectors, panel]: [usize; 3]) {
+    let (stream, computes) = (&stream(), [Compute::Emulated, Compute::Full]);
+    let (blas, solver) = (Blas::new(stream), Solver::new(stream, points).with_panel(panel));
+    let random = |seed: u64, count: usize| {
+        let (rows, cols) = points.arrange((count, vectors));
+        let mut block = Matrix::<c64>::zeros(stream, rows, cols).unwrap();
+        solver.randomize(seed, block.view_mut()).unwrap();
+        block
+    };
+    let norm = |matrix: &Matrix<c64>| {
+        let mut norms = Matrix::<f64>::zeros(stream, 1, matrix.cols()).unwrap();
+        blas.nrm2(matrix.view(), norms.view_mut()).unwrap();
+        norms.to_vec(stream).unwrap().iter().sum::<f64>()
+    };
+    let assert_near = |name: &str, [mut found, expected]: [Matrix<c64>; 2]| {
+        blas.axpy(-1.0, expected.view(), found.view_mut()).unwrap();
+        let error = norm(&found) / norm(&expected);
+        assert!(error < 1e-12, "{name} is off by {error:e}");
+    };
+    let ((rows, cols), levels) =
+        (points.arrange((count, 1)), (0..count).map(|point| 1.0 + point as f64 / count as f64));
+    let values = Matrix::from_slice(stream, rows, cols, &Vec::from_iter(levels)).unwrap();
+    let operator = Potential { values, widest: Cell::new(0) };
+    let products = |x: &Matrix<c64>, operator: Option<&Potential>, compute| {
+        let mut result = random(1, vectors);
+        match operator {
+            Some(operator) => solver.subspace_matrix(operator, compute, x.view(), result.view_mut()).unwrap(),
+            None => solver.overlap(compute, x.view(), result.view_mut()).unwrap(),
+        }
+        result
+    };
+    let rotated = |compute| {
+        let mut x = random(0, count);
+        solver.rotate(compute, x.view_mut(), random(2, vectors).view()).unwrap();
+        x
+    };
+    let diagonal = |values: &[f64]| {
+        let mut elements = vec![c64::ZERO; vectors * vectors];
+        elements.iter_mut().step_by(vectors + 1).zip(values).for_each(|(element, value)| *element = value.into());
+        Matrix::from_slice(stream, vectors, vectors, &elements).unwrap()
+    };
+
+    let (mut x, mut values) = (random(0, count), Matrix::<f64>::zeros(stream, vectors, 1).unwrap());
+    assert_near("the overlap", computes.map(|compute| products(&x, None, compute)));
+    assert_near("the subspace matrix", computes.map(|compute| products(&x, Some(&operator), compute)));
+    assert_near("the rotation", computes.map(rotated));
+    solver.orthonormalize(Compute::Emulated, x.view_mut()).unwrap();
+    assert_near("the orthonormal block", [products(&x, None, Compute::Full), diagonal(&vec![1.0; vectors])]);
+    solver.rayleigh_ritz(&operator, Compute::Emulated, x.view_mut(), values.view_mut()).unwrap();
+    let values = diagonal(&values.to_vec(stream).unwrap());
+    assert_near("the Ritz block", [products(&x, Some(&operator), Compute::Full), values]);
+    assert_eq!(operator.widest.get(), panel);
+}
+
+#[test]
+fn the_subspace_steps_accept_the_emulated_type() {
+    [Points::Rows, Points::Columns].into_iter().for_each(|points| check_emulated_steps(points, [500, 150, 8]));
+}
+
+#[test]
+#[ignore = "needs a Hopper GPU"]
+fn large_subspace_steps_are_emulated() {
+    if is_second_run() {
+        return check_emulated_steps(Points::Columns, [24_576, 4096, 256]);
+    }
+    let table = run_again(&[("DEVBLAS_PROFILE", Some("1")), ("DEVBLAS_DEVICE", Some("cuda"))]);
+    for routine in ["overlap", "subspace_matrix", "rotate", "orthonormalize", "rayleigh_ritz"] {
+        assert!(
+            table.lines().any(|row| row.starts_with(routine) && row.contains(" emulated ")),
+            "{routine} in\n{table}"
+        );
+    }
 }
 
 #[test]
