@@ -1,14 +1,19 @@
 //! The emulated compute type beside native cuBLAS, on normal data. It must not have the larger error.
 
-use devblas::{Blas, Compute, DataType, Element, Layout, Op, Triangle, ViewMut, c32, c64};
+use devblas::{Blas, Compute, DataType, Element, Layout, Matrix, Op, Stream, Triangle, View, ViewMut, c32, c64};
 use rand::prelude::*;
+use rayon::prelude::*;
 
 use super::cases::{Case, Form, KINDS, Kind};
 use super::operands::Operands;
 use super::{Addresses, Peer};
 use crate::report::Row;
+use crate::solver::check_columns;
 use crate::timing::{Side, interleaved};
 use crate::{Bench, Result};
+
+/// Errors are sampled where this many rows of C cross as many columns, which leaves about 2% of chance in a ratio.
+const SAMPLED_LINES: usize = 96;
 
 pub fn run(bench: &mut Bench, peer: &dyn Peer) -> Result<()> {
     run_kind::<f64>(bench, peer, KINDS[0])?;
@@ -46,74 +51,124 @@ fn run_kind<T: Element>(bench: &mut Bench, peer: &dyn Peer, kind: Kind) -> Resul
         )
     };
     let mut operands = Operands::<T>::drawn(stream, lengths, normal)?;
-    let blas = Blas::new(stream).with_compute(Compute::Emulated);
     for case in &cases {
-        let (is_gram, layouts, [a, b, c]) = (case.form == Form::Gram, case.member(0).layouts(), operands.addresses());
-        let addresses = Addresses { arrays: [a, if is_gram { a } else { b }, c], tables: [0; 3] };
-        let mut theirs = vec![peer.call(kind, case, addresses)?];
-        theirs.extend(if is_gram { peer.triangle(kind, case, addresses)? } else { None });
-        let ours = |operands: &mut Operands<T>| -> Result<()> {
-            let [a, b, c] = &mut operands.buffers;
-            let (a, c) = (a.view(0, layouts[0])?.op(case.ops[0]), c.view_mut(0, layouts[2])?);
-            Ok(if is_gram {
-                blas.herk(Triangle::Lower, 1.0, a, 0.0, c)
-            } else {
-                blas.gemm(1.0, a, b.view(0, layouts[1])?.op(case.ops[1]), 0.0, c)
-            }?)
-        };
-        theirs[0]()?;
-        let native_error = error(stream, &operands, case)?;
-        stream.memset(0xff, operands.buffers[2].view_mut(0, layouts[2])?)?;
-        ours(&mut operands)?;
-        let error = error(stream, &operands, case)? / native_error;
-
-        let mut call = || ours(&mut operands);
-        let mut sides: Vec<Side<'_>> = vec![&mut call];
-        sides.extend(theirs.iter_mut().map(|call| &mut **call as _));
-        let seconds = interleaved(stream, &mut sides)?;
-        let (name, fastest) =
-            (format!("{} error {error:.2}", case.name()), seconds[1..].iter().copied().fold(f64::MAX, f64::min));
-        // The samples leave about a tenth of chance in each error.
-        if error <= 1.3 {
-            let floor = (case.lengths().iter().sum::<usize>() * size_of::<T>()) as f64 / bench.bandwidth;
-            bench.report.add(Row {
+        match compare(stream, peer, kind, case, &mut operands) {
+            Ok((note, [ours, peer])) => bench.report.add(Row {
                 group: case.group,
-                case: name,
+                case: format!("{} {note}", case.name()),
                 data_type: kind.name.into(),
-                ours: seconds[0],
-                peer: fastest,
+                ours,
+                peer,
                 tuned_peer: None,
-                floor,
-            })?;
-        } else {
-            bench.report.fail(
-                &name,
-                kind.name,
-                &*Box::<dyn std::error::Error>::from("the error is larger than cuBLAS's"),
-            );
+                floor: (case.lengths().iter().sum::<usize>() * size_of::<T>()) as f64 / bench.bandwidth,
+            })?,
+            Err(error) => bench.report.fail(&case.name(), kind.name, &*error),
         }
     }
     Ok(())
 }
 
-/// The root-mean-square error of some elements below C's diagonal.
-fn error<T: Element>(stream: &devblas::Stream, operands: &Operands<T>, case: &Case) -> Result<f64> {
-    let (random, member, mut element) = (&mut StdRng::seed_from_u64(1), case.member(0), [T::zeroed()]);
-    let mut squares = 0.0;
-    for _ in 0..100 {
-        let j = random.random_range(0..member.m.min(member.n) - 1);
-        let (i, one) = (random.random_range(j + 1..member.m), Layout::new(1, 1));
-        stream.copy(operands.buffers[2].view(i + j * member.m, one)?, ViewMut::from_slice(&mut element, one)?)?;
-        // Starting from minus the result, each part is summed with its rounding errors kept apart.
-        let mut parts = [-element[0].to_c64().re, -element[0].to_c64().im].map(|start| (start, 0.0));
-        for (x, y) in operands.terms(case, &member, i, j) {
-            for (part, x, y) in [(0, x.re, y.re), (0, -x.im, y.im), (1, x.re, y.im), (1, x.im, y.re)] {
-                let ((high, low), product) = (parts[part], x * y);
-                let (sum, absorbed) = (high + product, high + product - high);
-                parts[part] = (sum, low + x.mul_add(y, -product) + (high - (sum - absorbed)) + (product - absorbed));
-            }
-        }
-        squares += parts.iter().map(|(high, low)| (high + low).powi(2)).sum::<f64>();
+/// Checks one case. Returns its error over cuBLAS's in words, our time, and cuBLAS's best.
+fn compare<T: Element>(
+    stream: &Stream,
+    peer: &dyn Peer,
+    kind: Kind,
+    case: &Case,
+    operands: &mut Operands<T>,
+) -> Result<(String, [f64; 2])> {
+    let (native, [m, n, k]) = (&Blas::new(stream), case.sizes);
+    let emulated = &native.with_compute(Compute::Emulated);
+    let (is_gram, layouts, [a, b, c]) = (case.form == Form::Gram, case.member(0).layouts(), operands.addresses());
+    let addresses = Addresses { arrays: [a, if is_gram { a } else { b }, c], tables: [0; 3] };
+    let mut theirs = vec![peer.call(kind, case, addresses)?];
+    theirs.extend(if is_gram { peer.triangle(kind, case, addresses)? } else { None });
+    let ours = |blas: &Blas, triangle, operands: &mut Operands<T>| -> Result<()> {
+        let [a, b, c] = &mut operands.buffers;
+        let (a, c) = (a.view(0, layouts[0])?.op(case.ops[0]), c.view_mut(0, layouts[2])?);
+        Ok(if is_gram {
+            blas.herk(triangle, 1.0, a, 0.0, c)
+        } else {
+            blas.gemm(1.0, a, b.view(0, layouts[1])?.op(case.ops[1]), 0.0, c)
+        }?)
+    };
+    let (samples, mut expected) = (Samples::new(operands, case), Matrix::<T>::zeros(stream, m, n)?);
+    let error = |operands: &Operands<T>| samples.error(stream, operands.buffers[2].view(0, layouts[2])?);
+
+    theirs[0]()?;
+    let their_error = error(operands)?;
+    stream.copy(operands.buffers[2].view(0, layouts[2])?, expected.view_mut())?;
+    ours(native, Triangle::Lower, operands)?;
+    let native_error = error(operands)?;
+    stream.memset(0xff, operands.buffers[2].view_mut(0, layouts[2])?)?;
+    if is_gram {
+        ours(native, Triangle::Upper, operands)?;
     }
-    Ok((squares / 100.0).sqrt())
+    ours(emulated, Triangle::Lower, operands)?;
+    let our_error = error(operands)?;
+
+    // Every column must be cuBLAS's, to a few times the typical error of one long sum.
+    let roundoff = 0.5f64.powi(if kind.data_type.real() == DataType::F64 { 53 } else { 24 });
+    check_columns(
+        native,
+        operands.buffers[2].view(0, layouts[2])?,
+        expected.view_mut(),
+        8.0 * roundoff * (k as f64).sqrt(),
+    )?;
+    // A product that was declined has the native bits. Its sums are ordered otherwise than cuBLAS's, or just the same.
+    let (path, allowed) = if our_error == native_error { ("native ", 1.3) } else { ("", 1.0) };
+    let ratio = our_error / their_error;
+    if ratio > allowed {
+        return Err(format!("the {path}error is {ratio:.2} times cuBLAS's").into());
+    }
+
+    let mut call = || ours(emulated, Triangle::Lower, operands);
+    let mut sides: Vec<Side<'_>> = vec![&mut call];
+    sides.extend(theirs.iter_mut().map(|call| &mut **call as _));
+    let seconds = interleaved(stream, &mut sides)?;
+    Ok((format!("{path}error {ratio:.2}"), [seconds[0], seconds[1..].iter().copied().fold(f64::MAX, f64::min)]))
+}
+
+/// Some columns of C, each with some rows and their exact elements. Of a Gram matrix they are below the diagonal.
+struct Samples(Vec<(usize, Vec<(usize, Exact)>)>);
+
+/// A number as a sum of two.
+type Exact = [c64; 2];
+
+impl Samples {
+    fn new<T: Element>(operands: &Operands<T>, case: &Case) -> Self {
+        let (random, member) = (&mut StdRng::seed_from_u64(1), &case.member(0));
+        let [rows, columns] =
+            [member.m, member.n].map(|count| rand::seq::index::sample(random, count, SAMPLED_LINES).into_vec());
+        let row = |i| (i, Vec::from_iter(operands.terms(case, member, i, 0).map(|(x, _)| x)));
+        let rows: Vec<_> = rows.into_par_iter().map(row).collect();
+        let column = |j| {
+            let column = Vec::from_iter(operands.terms(case, member, 0, j).map(|(_, y)| y));
+            let written = rows.iter().filter(|(i, _)| case.form != Form::Gram || *i > j);
+            (j, written.map(|(i, row)| (*i, exact_dot(row, &column))).collect())
+        };
+        Self(columns.into_par_iter().map(column).collect())
+    }
+
+    /// The norm of their errors in `c`.
+    fn error<T: Element>(&self, stream: &Stream, c: View<'_, T>) -> Result<f64> {
+        let (mut column, mut squares) = (vec![T::zeroed(); c.rows()], 0.0);
+        for &(j, ref rows) in &self.0 {
+            stream.copy(c.block(.., j..=j)?, ViewMut::from_slice(&mut column, Layout::new(c.rows(), 1))?)?;
+            squares += rows.iter().map(|&(i, [high, low])| (column[i].to_c64() - high - low).norm_sqr()).sum::<f64>();
+        }
+        Ok(squares.sqrt())
+    }
+}
+
+/// Each part is summed with its rounding errors kept apart.
+fn exact_dot(row: &[c64], column: &[c64]) -> Exact {
+    let mut parts = [[0.0; 2]; 2];
+    for (x, y) in row.iter().zip(column) {
+        for (part, x, y) in [(0, x.re, y.re), (0, -x.im, y.im), (1, x.re, y.im), (1, x.im, y.re)] {
+            let ([high, low], product) = (parts[part], x * y);
+            let (sum, absorbed) = (high + product, high + product - high);
+            parts[part] = [sum, low + x.mul_add(y, -product) + (high - (sum - absorbed)) + (product - absorbed)];
+        }
+    }
+    [0, 1].map(|half| c64::new(parts[0][half], parts[1][half]))
 }

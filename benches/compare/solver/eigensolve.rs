@@ -74,6 +74,18 @@ fn hamiltonian(blas: &Blas, mesh: Boxes) -> Result<Array> {
     Ok(matrices)
 }
 
+/// A solver that has made one short pass, and so has compiled the kernels and taken the memory of a whole solve.
+fn short_pass(blas: &Blas, operator: &dyn Operator, compute: Compute, x: &mut Matrix<f64>) -> Result<Solver<'static>> {
+    let (solver, mut values) =
+        (Solver::new(blas.stream(), Points::Columns), Matrix::<f64>::zeros(blas.stream(), x.rows(), 1)?);
+    let goal = Goal { iterations: 1, degree: 4, compute, ..Goal::new(1, TOLERANCE) };
+    solver.randomize(0, x.view_mut())?;
+    match solver.lowest_eigenpairs(operator, &goal, x.view_mut(), values.view_mut(), |_| Ok(())) {
+        Err(error) if error.kind() != ErrorKind::NoConvergence => Err(error.into()),
+        _ => Ok(solver),
+    }
+}
+
 fn compare(
     bench: &mut Bench,
     peer: &dyn Peer,
@@ -83,23 +95,16 @@ fn compare(
 ) -> Result<()> {
     let stream = &bench.stream.clone();
     let (blas, wanted) = (&Blas::new(stream), vectors * 5 / 6);
-    let (four_passes, their_size) =
-        weighed(bench, || FourPasses::new(blas, mesh, KINDS[0], hamiltonian(blas, mesh)?, (DataType::F64, vectors)))?;
+    let assemble =
+        |blas: &Blas| FourPasses::new(blas, mesh, KINDS[0], hamiltonian(blas, mesh)?, (DataType::F64, vectors));
+    let four_passes = assemble(blas)?;
     let (unfused, mut x) = (Unfused(&four_passes, peer), Matrix::<f64>::zeros(stream, vectors, mesh.points())?);
-    // The seconds and the filter steps, the values, and the solver with its scratch.
-    let mut solve = |operator: &dyn Operator, compute| -> Result<([f64; 2], Vec<f64>, Solver<'static>)> {
-        let (solver, goal) = (Solver::new(stream, Points::Columns), Goal { compute, ..Goal::new(wanted, TOLERANCE) });
+    // The seconds and the filter steps, and the values.
+    let solve = |operator: &dyn Operator, compute, x: &mut Matrix<f64>| -> Result<([f64; 2], Vec<f64>)> {
+        let (solver, goal) =
+            (short_pass(blas, operator, compute, x)?, Goal { compute, ..Goal::new(wanted, TOLERANCE) });
         let (mut values, mut norms) =
             (Matrix::<f64>::zeros(stream, vectors, 1)?, Matrix::<f64>::zeros(stream, vectors, 1)?);
-        // One short pass compiles the kernels, and does not converge.
-        solver.randomize(0, x.view_mut())?;
-        let _ = solver.lowest_eigenpairs(
-            operator,
-            &Goal { iterations: 1, degree: 4, ..goal },
-            x.view_mut(),
-            values.view_mut(),
-            |_| Ok(()),
-        );
         solver.randomize(0, x.view_mut())?;
         stream.synchronize()?;
         let start = Instant::now();
@@ -110,14 +115,16 @@ fn compare(
         if !norms.to_vec(stream)?[..wanted].iter().all(|&norm| norm <= 1.001 * TOLERANCE) {
             return Err("a residual is above the tolerance".into());
         }
-        Ok(([seconds, end.steps as f64], values.to_vec(stream)?, solver))
+        Ok(([seconds, end.steps as f64], values.to_vec(stream)?))
     };
-    let (([theirs, _], expected, _), their_scratch) = weighed(bench, || solve(&unfused, Compute::F64))?;
+    let ([theirs, _], expected) = solve(&unfused, Compute::F64, &mut x)?;
+    let their_size = weighed(stream.device(), |blas| {
+        short_pass(blas, &Unfused(&assemble(blas)?, peer), Compute::F64, &mut x).map(drop)
+    })?;
     for &compute in computes {
-        let ((_, ([ours, steps], found, _)), our_size) = weighed(bench, || {
-            let operator = four_passes.fused(blas)?;
-            solve(&operator, compute).map(|outcome| (operator, outcome))
-        })?;
+        let ([ours, steps], found) = solve(&four_passes.fused(blas)?, compute, &mut x)?;
+        let our_size =
+            weighed(stream.device(), |blas| short_pass(blas, &four_passes.fused(blas)?, compute, &mut x).map(drop))?;
         if !found.iter().zip(&expected).take(wanted).all(|(found, expected)| (found - expected).abs() <= TOLERANCE) {
             return Err("the two sides find different eigenvalues".into());
         }
@@ -134,7 +141,7 @@ fn compare(
             floor,
         };
         bench.report.add(row)?;
-        println!("{:<62} {our_size:>11} {:>11}", "          MB beside X", their_size + their_scratch);
+        println!("{:<62} {our_size:>11} {their_size:>11}", "          peak MB beside X");
     }
     Ok(())
 }

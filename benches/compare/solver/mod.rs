@@ -1,11 +1,16 @@
 //! The cell operator and the eigensolver, beside gather + vendor GEMM + update + scatter.
 
+mod columns;
 mod eigensolve;
 mod four_passes;
+mod memory;
+mod subspace;
 
-use devblas::dft::{CellOperator, Operator, Step};
+pub use columns::check_columns;
+use devblas::dft::{Operator, Step};
 use devblas::{Blas, Layout, Matrix, Op, Points};
 use four_passes::{Boxes, FourPasses};
+use memory::weighed;
 
 use crate::gemm::cases::{Case, KINDS, Kind};
 use crate::gemm::{Addresses, Peer};
@@ -51,23 +56,17 @@ pub fn run(bench: &mut Bench, peers: &[Box<dyn Peer>]) -> Result<()> {
                         tuned_peer: None,
                         floor,
                     })?;
-                    println!("{:<62} {:>11} {:>11}", "          MB beside X and Y", megabytes[0], megabytes[1]);
+                    println!("{:<62} {:>11} {:>11}", "          peak MB beside X and Y", megabytes[0], megabytes[1]);
                 }
                 Err(error) => bench.report.fail(&case, data_type, &*error),
             }
         }
     }
+    subspace::run(bench)?;
     eigensolve::run(bench, &*peers[0])
 }
 
-/// What `make` returns, and the megabytes of buffers that it keeps.
-fn weighed<T>(bench: &Bench, make: impl FnOnce() -> Result<T>) -> Result<(T, usize)> {
-    let before = bench.stream.device().memory_usage()?.live;
-    let made = make()?;
-    Ok((made, (bench.stream.device().memory_usage()?.live - before) / 1_000_000))
-}
-
-/// Our time, the fastest peer's and the floor, and the megabytes that each side keeps.
+/// Our time, the fastest peer's and the floor, and each side's peak megabytes.
 fn step(
     bench: &Bench,
     peers: &[Box<dyn Peer>],
@@ -79,11 +78,12 @@ fn step(
     let (blas, step) = (plain.with_compute(kind.compute), Step { points: Points::Columns, a: 0.7, b: 0.3, c: -0.5 });
     let block = |seed| Array::random(&plain, vectors.data_type, Layout::new(width, mesh.points()), seed);
     let (x, ours, theirs) = (block(1)?, block(2)?, block(2)?);
-    let (four_passes, their_size) = weighed(bench, || {
-        let transposed = Array::random(&plain, kind.data_type, Layout::new(nodes, nodes).batched(mesh.cells()), 3)?;
-        FourPasses::new(&plain, mesh, kind, transposed, (vectors.data_type, width))
-    })?;
-    let (operator, our_size): (CellOperator, _) = weighed(bench, || four_passes.fused(&plain))?;
+    let unfused = |blas: &Blas| {
+        let transposed = Array::random(blas, kind.data_type, Layout::new(nodes, nodes).batched(mesh.cells()), 3)?;
+        FourPasses::new(blas, mesh, kind, transposed, (vectors.data_type, width))
+    };
+    let four_passes = unfused(&plain)?;
+    let operator = four_passes.fused(&plain)?;
 
     let mut calls: Vec<Box<dyn FnMut() -> Result<()>>> =
         vec![Box::new(|| Ok(operator.apply(&blas, step, x.view(), ours.view_mut())?))];
@@ -113,6 +113,11 @@ fn step(
 
     let seconds =
         interleaved(&bench.stream, &mut Vec::from_iter(calls.iter_mut().map(|call| &mut **call as Side<'_>)))?;
+    let device = bench.stream.device();
+    let our_size = weighed(device, |blas| {
+        Ok(four_passes.fused(blas)?.apply(&blas.with_compute(kind.compute), step, x.view(), ours.view_mut())?)
+    })?;
+    let their_size = weighed(device, |blas| unfused(blas)?.apply(&*peers[0], blas, step, x.view(), theirs.view_mut()))?;
     let bytes = (four_passes.transposed.bytes() + 3 * x.bytes()) as f64;
     let floor =
         (bytes / bench.bandwidth).max(four_passes.product(width).multiply_adds() / peak(&plain, &*peers[0], kind)?);
