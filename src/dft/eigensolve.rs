@@ -115,27 +115,15 @@ impl Solver<'_> {
                 )?),
             };
             let levels = self.download(values)?;
-            let deep = if iterations == 0 {
-                0
-            } else {
-                goal.deep_states(x.data_type, spectrum, &levels, residual).min(converged)
-            };
-            let above = Bounds { lowest: levels[deep] - norms[deep], ..spectrum };
-            let filter = match deep {
-                0 => goal.filter(
-                    x.data_type,
-                    Bounds { lowest: above.lowest.min(spectrum.lowest), ..above },
-                    &levels,
-                    residual,
-                ),
+            let most_deep = if iterations == 0 { 0 } else { converged };
+            let deep = goal.deep_states(x.data_type, spectrum, &levels, residual).min(most_deep);
+            let first = levels[deep] - norms[deep];
+            let (lowest, degree) = match deep {
+                0 => (first.min(spectrum.lowest), goal.degree),
                 // X may lack a deep state. The degree only doubles, so that such a state shows before it overflows.
-                _ => Goal { degree: goal.degree.min(last_degree.saturating_mul(2)), ..goal }.filter(
-                    x.data_type,
-                    above,
-                    &levels,
-                    residual,
-                ),
+                _ => (first, goal.degree.min(last_degree.saturating_mul(2))),
             };
+            let filter = Goal { degree, ..goal }.filter(x.data_type, Bounds { lowest, ..spectrum }, &levels, residual);
             // Converged vectors are left out, in eights to keep the rest aligned.
             let active = deep.max(converged / 8 * 8)..vectors;
             let (block, own) = (x.vectors(self.points, active.clone())?, values.block(active, ..)?);

@@ -346,7 +346,7 @@ fn deep_states_do_not_slow_the_others() {
 #[test]
 fn a_deep_state_that_the_guess_lacks_is_found() {
     let trial = &mut Trial::new(&Blas::new(&stream()), F64, 0);
-    let level = |i: usize| [-3000.0, -200.0].get(i).copied().unwrap_or((i * i) as f64 / 40.0);
+    let level = |i: usize| [-3000.0, -1000.0].get(i).copied().unwrap_or((i * i) as f64 / 40.0);
     let (solver, operator) =
         (Solver::new(trial.blas.stream(), Points::Rows), dense_operator(trial, &Dense::diagonal(200, level)));
     let start = trial.dense(200, 20).map(|i, j, value| match (i, j) {

@@ -9,7 +9,7 @@ use super::*;
 use crate::backend::cuda::Gpu;
 use crate::backend::cuda::compile::compile;
 use crate::memory::Orientation;
-use crate::{Blas, Buffer, Compute, Device, Element, Matrix, Op, Triangle, c32};
+use crate::{Blas, Buffer, Compute, Device, Element, Matrix, Op, Stream, Triangle, c32};
 
 const TYPES: [DataType; 4] = [DataType::F64, DataType::C64, DataType::F32, DataType::C32];
 
@@ -194,8 +194,8 @@ fn awkward_data_is_emulated_within_the_bound_or_declined() {
 const LARGE: [usize; 3] = [2048, 2048, 4096];
 
 /// C ← A B / 2 − 2 C on some members of a batch of two, whose second A has a NaN, against the product in c64.
-fn check_members(members: Range<usize>) {
-    let (stream, [m, n, k]) = (&Device::open("cuda").unwrap().default_stream(), LARGE);
+fn check_members(stream: &Stream, members: Range<usize>) {
+    let [m, n, k] = LARGE;
     let (blas, random, batch) = (Blas::new(stream), &mut fastrand::Rng::with_seed(0), members.len());
     let mut draw = |length| Vec::from_iter((0..length).map(|_| c32::new(random.f32() - 0.5, random.f32() - 0.5)));
     let (mut a, b, c) = (draw(2 * m * k), draw(k * n), draw(batch * m * n));
@@ -228,7 +228,8 @@ fn check_members(members: Range<usize>) {
 #[ignore = "needs a Hopper GPU"]
 fn each_member_takes_its_own_path_and_the_profile_names_it() {
     if is_second_run() {
-        return [0..2, 0..1, 1..2].into_iter().for_each(check_members);
+        let stream = Device::open("cuda").unwrap().default_stream();
+        return [0..2, 0..1, 1..2].into_iter().for_each(|members| check_members(&stream, members));
     }
     let table = run_again(&[("DEVBLAS_PROFILE", Some("1"))]);
     let rows = table.lines().map(|row| Vec::from_iter(row.split_whitespace()));
