@@ -21,23 +21,15 @@ static CURRENT: AtomicPtr<OnceLock<Result<Devices>>> = AtomicPtr::new(null_mut()
 /// CUDA cannot be used in the child of a process that has started it.
 static MAY_HAVE_STARTED_CUDA: AtomicBool = AtomicBool::new(false);
 
-unsafe extern "C" {
-    safe fn pthread_atfork(
-        prepare: Option<extern "C" fn()>,
-        parent: Option<extern "C" fn()>,
-        child: Option<extern "C" fn()>,
-    ) -> i32;
-}
-
-extern "C" fn forget() {
+/// In the child of a fork, makes the next call open new devices.
+pub(crate) fn forget() {
     CURRENT.store(null_mut(), Ordering::Release);
 }
 
 impl Devices {
     pub(crate) fn get() -> Result<&'static Self> {
         if CURRENT.load(Ordering::Acquire).is_null() {
-            // Threads that race here each register the handler and leak an empty cell, which is harmless.
-            pthread_atfork(None, None, Some(forget));
+            // Threads that race here each leak an empty cell, which is harmless.
             let _ = CURRENT.compare_exchange(
                 null_mut(),
                 Box::into_raw(Box::default()),

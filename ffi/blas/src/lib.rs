@@ -7,6 +7,7 @@
 
 mod arguments;
 mod devices;
+mod fork;
 mod product;
 mod routines;
 

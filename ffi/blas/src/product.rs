@@ -7,6 +7,7 @@ use devblas::{Blas, Buffer, DataType, ErrorKind, Layout, Op, Result, Stream, Tri
 
 use crate::arguments::warn;
 use crate::devices::Devices;
+use crate::fork::between_forks;
 
 /// Rates that decide whether a product moves: a core's real multiply-adds a second in f64, the bytes
 /// a second between ordinary host memory and a GPU, and the seconds that a trip there takes anyway.
@@ -52,11 +53,13 @@ impl Product<'_> {
     /// # Safety
     /// The matrices are valid as far as the routine uses them, and nothing else writes them.
     pub(crate) unsafe fn run(&self, body: Body<'_>) {
-        // SAFETY: the same contract.
-        if let Err(error) = unsafe { self.attempt(body) } {
-            warn(format_args!("{}: {error}", self.call.symbol));
-            std::process::exit(1);
-        }
+        between_forks(|| {
+            // SAFETY: the same contract.
+            if let Err(error) = unsafe { self.attempt(body) } {
+                warn(format_args!("{}: {error}", self.call.symbol));
+                std::process::exit(1);
+            }
+        });
     }
 
     unsafe fn attempt(&self, body: Body<'_>) -> Result<()> {
