@@ -1,10 +1,12 @@
 //! The profile that `DEVBLAS_PROFILE` switches on, and NVTX ranges.
 //!
 //! A call is an outermost public routine. Its steps are the work that it queues, each between two
-//! timed signals. The signals are read once they have completed, so no call waits for the profile.
+//! timed signals. The signals are read once they have completed, so no call waits for the profile,
+//! and only unfinished steps are kept.
 
 mod nvtx;
 mod table;
+mod tally;
 mod trace;
 mod track;
 mod work;
@@ -23,6 +25,7 @@ use crate::device::setting;
 use crate::error::error;
 use crate::{Result, Stream};
 use table::Table;
+use tally::Tally;
 use trace::Trace;
 use track::Step;
 pub(crate) use track::Track;
@@ -61,9 +64,22 @@ enum Output {
 #[derive(Default)]
 struct Current {
     routine: Option<String>,
-    steps: Vec<(Arc<Track>, Step)>,
+    /// A call that uses several streams counts once on each.
+    tallies: Vec<(Weak<Track>, Arc<Tally>)>,
     /// What the back end said of the step that it is queueing.
     path: Option<String>,
+}
+
+impl Current {
+    fn tally_on(&mut self, track: &Arc<Track>) -> Option<Arc<Tally>> {
+        if let Some((_, tally)) = self.tallies.iter().find(|(other, _)| other.as_ptr() == Arc::as_ptr(track)) {
+            return Some(tally.clone());
+        }
+        let tally = Arc::new(Tally::new(self.routine.clone()?, track.device.clone()));
+        self.tallies.retain(|(other, _)| other.strong_count() > 0);
+        self.tallies.push((Arc::downgrade(track), tally.clone()));
+        Some(tally)
+    }
 }
 
 impl Profile {
@@ -87,10 +103,11 @@ impl Profile {
         PROFILE.as_ref().ok()?.as_ref().filter(|profile| profile.process == process::id())
     }
 
-    /// Reads every call that has finished, and returns how many have not.
+    /// Reads every step that has finished, and returns how many calls have not.
     fn collect(&self) -> usize {
         let tracks: Vec<_> = self.tracks.lock().iter().filter_map(Weak::upgrade).collect();
-        tracks.iter().map(|track| track.collect()).sum()
+        tracks.iter().for_each(|track| track.collect());
+        tracks.iter().map(|track| track.unfinished_calls()).sum()
     }
 }
 
@@ -150,12 +167,7 @@ impl Drop for Call {
     #[cold]
     fn drop(&mut self) {
         nvtx::pop();
-        let Some(Current { routine: Some(routine), mut steps, .. }) = with_current(mem::take) else { return };
-        // A call that used several streams counts once on each.
-        while let Some(track) = steps.first().map(|(track, _)| track.clone()) {
-            let own = steps.extract_if(.., |(other, _)| Arc::ptr_eq(other, &track));
-            track.push(routine.clone(), own.map(|(_, step)| step).collect());
-        }
+        with_current(mem::take);
     }
 }
 
@@ -180,11 +192,10 @@ impl Stream {
         let start = self.queue().record_new(true);
         with_current(|current| current.path = None);
         enqueue()?;
-        if let (Ok(start), Ok(end)) = (start, self.queue().record_new(true)) {
-            with_current(|current| {
-                let path = current.path.take().unwrap_or_else(|| work.path.into());
-                current.steps.push((track.clone(), Step { work, path, start, end }));
-            });
+        if let (Ok(start), Ok(end)) = (start, self.queue().record_new(true))
+            && let Some((Some(call), path)) = with_current(|current| (current.tally_on(track), current.path.take()))
+        {
+            track.push(Step { call, path: path.unwrap_or_else(|| work.path.into()), work, start, end });
         }
         Ok(())
     }

@@ -5,7 +5,10 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::time::Duration;
 
-use super::Step;
+use super::tally::Sum;
+
+/// Past this many rows, new shapes share one, so that a run whose shapes keep changing does not fill the memory.
+const ROWS: usize = 10_000;
 
 const HEADINGS: [&str; 10] =
     ["routine", "shape", "type", "device", "path", "calls", "total ms", "least us", "GFLOP/s", "GB/s"];
@@ -25,15 +28,18 @@ struct Totals {
 
 impl Table {
     /// Adds a call under the shape, type and path of the step that has the most to do.
-    pub(super) fn add(&mut self, routine: &str, device: &str, steps: &[Step], time: Duration) {
-        let size = |step: &&Step| (step.work.flops as u128, step.work.bytes as u128);
-        let Some(Step { work, path, .. }) = steps.iter().max_by_key(size) else { return };
-        let totals = self.0.entry([routine, &work.shape, &work.types, device, path].map(String::from)).or_default();
+    pub(super) fn add(&mut self, routine: &str, device: &str, sum: &Sum) {
+        let Sum { largest: Some((ref work, ref path)), time, flops, bytes } = *sum else { return };
+        let mut words = [routine, &work.shape, &work.types, device, path].map(String::from);
+        if self.0.len() >= ROWS && !self.0.contains_key(&words) {
+            words[1] = "others".into();
+        }
+        let totals = self.0.entry(words).or_default();
         totals.calls += 1;
         totals.time += time;
         totals.least = Some(totals.least.map_or(time, |least| least.min(time)));
-        totals.flops += steps.iter().map(|step| step.work.flops).sum::<f64>();
-        totals.bytes += steps.iter().map(|step| step.work.bytes).sum::<f64>();
+        totals.flops += flops;
+        totals.bytes += bytes;
     }
 }
 

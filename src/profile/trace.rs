@@ -72,8 +72,8 @@ impl Trace {
         Ok(Self { origin: Instant::now(), path, file: Ok(BufWriter::new(file)), process, lanes: 0 })
     }
 
-    /// Adds a slice for each step of a call.
-    pub(super) fn add(&mut self, lane: &mut Lane, routine: &str, steps: &[Step], times: &[Duration]) {
+    /// Adds a step's slice.
+    pub(super) fn add(&mut self, lane: &mut Lane, Step { call, work, path, start, .. }: &Step, time: Duration) {
         let process = self.process;
         let number = *lane.number.get_or_insert_with(|| {
             self.lanes += 1;
@@ -84,16 +84,14 @@ impl Trace {
             self.lanes
         });
         let microseconds = |time: Duration| time.as_nanos() as f64 / 1e3;
-        for (Step { work, path, start, .. }, &time) in steps.iter().zip(times) {
-            // Perfetto drops a slice that overlaps another, as rounding or two threads could make it.
-            let start = lane.time_of(start).max(lane.end);
-            lane.end = start + time;
-            self.write(json!({
-                "ph": "X", "name": routine, "cat": work.kind, "pid": process, "tid": number,
-                "ts": microseconds(start), "dur": microseconds(time),
-                "args": {"shape": work.shape, "type": work.types, "path": path, "flops": work.flops, "bytes": work.bytes},
-            }));
-        }
+        // Perfetto drops a slice that overlaps another, as rounding or two threads could make it.
+        let start = lane.time_of(start).max(lane.end);
+        lane.end = start + time;
+        self.write(json!({
+            "ph": "X", "name": call.routine, "cat": work.kind, "pid": process, "tid": number,
+            "ts": microseconds(start), "dur": microseconds(time),
+            "args": {"shape": work.shape, "type": work.types, "path": path, "flops": work.flops, "bytes": work.bytes},
+        }));
     }
 
     fn write(&mut self, event: Value) {

@@ -1,18 +1,17 @@
-//! One stream's calls, from when they are queued until their times are read.
+//! One stream's steps, from when they are queued until their times are read.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::sync::Arc;
-use std::time::Duration;
 
 use parking_lot::Mutex;
 
 use super::trace::Lane;
-use super::{Output, Profile, Work};
-use crate::Result;
+use super::{Output, Profile, Tally, Work};
 use crate::backend::{Backend, Queue, Signal};
 
 /// One piece of queued work.
 pub(super) struct Step {
+    pub call: Arc<Tally>,
     pub work: Work,
     pub path: String,
     pub start: Arc<dyn Signal>,
@@ -21,13 +20,12 @@ pub(super) struct Step {
 
 /// A stream owns its track, so no signal outlives the stream or a borrowed context.
 pub(crate) struct Track {
-    device: String,
+    pub(super) device: String,
     state: Mutex<State>,
 }
 
 struct State {
-    /// Each routine's name and its steps, of which there is at least one.
-    pending: VecDeque<(String, Vec<Step>)>,
+    pending: VecDeque<Step>,
     lane: Option<Lane>,
 }
 
@@ -45,31 +43,29 @@ impl Track {
         Some(track)
     }
 
-    pub(super) fn push(&self, routine: String, steps: Vec<Step>) {
-        self.state.lock().pending.push_back((routine, steps));
+    pub(super) fn push(&self, step: Step) {
+        self.state.lock().pending.push_back(step);
         self.collect();
     }
 
-    /// Passes on the calls that have finished, and returns how many have not.
-    pub(super) fn collect(&self) -> usize {
+    /// Passes on the steps that have finished.
+    pub(super) fn collect(&self) {
         let State { pending, lane } = &mut *self.state.lock();
-        let Some(profile) = Profile::own() else {
-            pending.clear();
-            return 0;
-        };
-        while let Some((routine, steps)) = pending.front()
-            && steps.last().is_some_and(|step| step.end.is_complete() == Ok(true))
-            && let Ok(times) =
-                steps.iter().map(|step| step.end.elapsed_since(&*step.start)).collect::<Result<Vec<Duration>>>()
-        {
-            match (&mut *profile.output.lock(), &mut *lane) {
-                (Output::Table(table), _) => table.add(routine, &self.device, steps, times.iter().sum()),
-                (Output::Trace(trace), Some(lane)) => trace.add(lane, routine, steps, &times),
-                (Output::Trace(_), None) => {}
+        let Some(profile) = Profile::own() else { return pending.clear() };
+        while let Some(step) = pending.pop_front_if(|step| step.end.is_complete() != Ok(false)) {
+            // A device that has failed gives no times.
+            let Ok(time) = step.end.elapsed_since(&*step.start) else { continue };
+            if let Some(lane) = lane
+                && let Output::Trace(trace) = &mut *profile.output.lock()
+            {
+                trace.add(lane, &step, time);
             }
-            pending.pop_front();
+            step.call.add(step.work, step.path, time);
         }
-        pending.len()
+    }
+
+    pub(super) fn unfinished_calls(&self) -> usize {
+        HashSet::<_>::from_iter(self.state.lock().pending.iter().map(|step| Arc::as_ptr(&step.call))).len()
     }
 }
 

@@ -4,7 +4,8 @@ use std::fs;
 use std::time::Duration;
 
 use devblas::ErrorKind::InvalidArgument;
-use devblas::{Blas, Compute, Device, Matrix, Stream, Triangle, c32};
+use devblas::dft::{DenseOperator, Filter, Solver};
+use devblas::{Blas, Compute, Device, Matrix, Points, Stream, Triangle, c32};
 use serde_json::Value;
 
 use crate::support::{DEVICE, assert_error, hold, in_environment, is_second_run, run_again};
@@ -56,6 +57,34 @@ fn the_table_has_calls_times_and_rates() {
     let potrf = row(&table, "potrf");
     assert_eq!([potrf[1], potrf[2], potrf[5]], ["2x2", "f64", "1"], "{table}");
     assert_eq!(run_again(&[("DEVBLAS_PROFILE", Some("0"))]), "");
+}
+
+/// The most memory that the process has had, in KiB.
+fn peak_memory() -> usize {
+    let status = fs::read_to_string("/proc/self/status").unwrap();
+    status.split_once("VmHWM:").unwrap().1.split_whitespace().next().unwrap().parse().unwrap()
+}
+
+#[test]
+fn neither_a_long_call_nor_changing_shapes_fill_the_memory() {
+    if is_second_run() {
+        let stream = DEVICE.default_stream();
+        let mut x = Matrix::<f32>::zeros(&stream, 11_000, 1).unwrap();
+        let h = DenseOperator::new(&Blas::new(&stream), x.view().block(..1, ..).unwrap()).unwrap();
+        let mut peak_after = |degree| {
+            let filter = Filter { lowest: 0.0, cut: 1.0, highest: 2.0, degree, compute: Compute::Full };
+            Solver::new(&stream, Points::Rows).filter(&h, &filter, x.view_mut().block(..1, ..).unwrap()).unwrap();
+            peak_memory()
+        };
+        let (short, long) = (peak_after(10), peak_after(50_000));
+        assert!(long < short + 4096, "{short} KiB grew to {long}");
+        return (1..=11_000).for_each(|rows| stream.fill(1.0, x.view_mut().block(..rows, ..).unwrap()).unwrap());
+    }
+    let table = run_again(&[("DEVBLAS_PROFILE", Some("1")), ("DEVBLAS_DEVICE", Some("cpu"))]);
+    let fills = Vec::from_iter(table.lines().filter(|line| line.starts_with("fill ")).map(|line| row(line, "fill")));
+    assert!(fills.len() <= 10_001 && fills.iter().any(|fill| fill[1] == "others"));
+    assert_eq!(fills.iter().map(|fill| fill[5].parse::<usize>().unwrap()).sum::<usize>(), 11_000);
+    assert_eq!(row(&table, "filter")[5], "2");
 }
 
 #[test]
