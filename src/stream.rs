@@ -54,6 +54,11 @@ impl Stream {
         &self.0.1
     }
 
+    /// Whether each call has done its work when it returns, as on the CPU's ordinary streams.
+    pub fn is_blocking(&self) -> bool {
+        self.queue().is_blocking()
+    }
+
     /// Waits for all the work queued so far, and reports any of it that failed.
     pub fn synchronize(&self) -> Result<()> {
         routine("synchronize", || {

@@ -171,6 +171,22 @@ module devblas
     integer(c_int32_t) :: compute
   end type
 
+  type, bind(c), public :: devblas_float_pointer
+    type(c_ptr) :: pointer = c_null_ptr
+  end type
+
+  type, bind(c), public :: devblas_double_pointer
+    type(c_ptr) :: pointer = c_null_ptr
+  end type
+
+  type, bind(c), public :: devblas_float_complex_pointer
+    type(c_ptr) :: pointer = c_null_ptr
+  end type
+
+  type, bind(c), public :: devblas_double_complex_pointer
+    type(c_ptr) :: pointer = c_null_ptr
+  end type
+
   interface
     type(c_ptr) function c_last_error() bind(c, name='devblas_last_error')
       import
@@ -530,6 +546,11 @@ module devblas
       type(c_ptr), value :: stream, a, b
       type(devblas_scalar), value :: alpha
     end function
+    integer(c_int32_t) function c_settle_stream(stream, arrays, count) bind(c, name='devblas_settle_stream')
+      import
+      integer(c_int64_t), value :: count
+      type(c_ptr), value :: stream, arrays
+    end function
     integer(c_int32_t) function c_malloc(stream, bytes, pointer) bind(c, name='devblas_malloc')
       import
       integer(c_size_t), value :: bytes
@@ -829,6 +850,11 @@ module devblas
     integer(c_int32_t) function c_solver_destroy(solver) bind(c, name='devblas_solver_destroy')
       import
       type(c_ptr), value :: solver
+    end function
+    integer(c_int32_t) function c_settle_solver(solver, arrays, count) bind(c, name='devblas_settle_solver')
+      import
+      integer(c_int64_t), value :: count
+      type(c_ptr), value :: solver, arrays
     end function
     integer(c_int32_t) function c_randomize(solver, seed, x) bind(c, name='devblas_randomize')
       import
@@ -1152,7 +1178,7 @@ module devblas
   ! pointers must be aligned to the size of an element, and no output may overlap another matrix.
   public :: devblas_gemm_batched
   interface devblas_gemm_batched
-    module procedure gemm_batched_raw, gemm_batched_narrow
+    module procedure gemm_batched_raw, gemm_batched_s, gemm_batched_d, gemm_batched_c, gemm_batched_z
   end interface
 
   ! Checks `count` members in host memory, and makes a plan for the stream's device. No two outputs
@@ -1383,6 +1409,14 @@ module devblas
   public :: devblas_trmm
   interface devblas_trmm
     module procedure trmm_raw, trmm_s, trmm_d, trmm_c, trmm_z
+  end interface
+
+  ! For a wrapper whose arrays may be temporaries, as in Fortran. After it, the work queued so far needs none of `count`
+  ! arrays, unless they came from devblas_malloc or are in a GPU's reach. Only an asynchronous CPU stream has to wait.
+  ! Null is allowed, for the stream and for each array.
+  public :: devblas_settle_stream
+  interface devblas_settle_stream
+    module procedure settle_stream_raw, settle_stream_narrow
   end interface
 
   ! Allocates device memory, aligned to 64 bytes, for work queued on the stream from now on.
@@ -1741,10 +1775,16 @@ module devblas
     module procedure solver_destroy_raw
   end interface
 
+  ! devblas_settle_stream on a solver's stream. It is not collective.
+  public :: devblas_settle_solver
+  interface devblas_settle_solver
+    module procedure settle_solver_raw, settle_solver_narrow
+  end interface
+
   ! Fills X with parts from -1/2 to 1/2, which depend on the seed and the rank.
   public :: devblas_randomize
   interface devblas_randomize
-    module procedure randomize_raw, randomize_narrow
+    module procedure randomize_raw, randomize_s, randomize_d, randomize_c, randomize_z
   end interface
 
   ! From about 20 Lanczos steps: the lowest Ritz value, and a number that is in practice above every eigenvalue.
@@ -1757,51 +1797,51 @@ module devblas
   ! X = p(H) X, in X's own type.
   public :: devblas_filter
   interface devblas_filter
-    module procedure filter_raw
+    module procedure filter_raw, filter_s, filter_d, filter_c, filter_z
   end interface
 
   ! X = p(H) X for Ritz vectors with the real values w. It runs on their residuals, so with DEVBLAS_COMPUTE_32F or
   ! DEVBLAS_COMPUTE_32F_FAST_TF32 a 64-bit X still converges in 64 bits.
   public :: devblas_residual_filter
   interface devblas_residual_filter
-    module procedure residual_filter_raw
+    module procedure residual_filter_raw, residual_filter_s, residual_filter_d, residual_filter_c, residual_filter_z
   end interface
 
   ! S = X^H X, with any metric between the two, in both triangles. With a 32-bit compute type, only the diagonal
   ! blocks of a 64-bit S, each a panel wide, are in full precision.
   public :: devblas_overlap
   interface devblas_overlap
-    module procedure overlap_raw, overlap_narrow
+    module procedure overlap_raw, overlap_s, overlap_d, overlap_c, overlap_z
   end interface
 
   ! A = X^H H X for a Hermitian H, as in devblas_overlap.
   public :: devblas_subspace_matrix
   interface devblas_subspace_matrix
-    module procedure subspace_matrix_raw, subspace_matrix_narrow
+    module procedure subspace_matrix_raw, subspace_matrix_s, subspace_matrix_d, subspace_matrix_c, subspace_matrix_z
   end interface
 
   ! X = X U in place, for a square U. With a 32-bit compute type, only U's diagonal is in full precision.
   public :: devblas_rotate
   interface devblas_rotate
-    module procedure rotate_raw, rotate_narrow
+    module procedure rotate_raw, rotate_s, rotate_d, rotate_c, rotate_z
   end interface
 
   ! Makes the vectors orthonormal by Cholesky passes. A rank-deficient block gives DEVBLAS_SINGULAR.
   public :: devblas_orthonormalize
   interface devblas_orthonormalize
-    module procedure orthonormalize_raw
+    module procedure orthonormalize_raw, orthonormalize_s, orthonormalize_d, orthonormalize_c, orthonormalize_z
   end interface
 
   ! Replaces X, which need not be orthonormal, by the Ritz vectors of its span, and the real w by their values.
   public :: devblas_rayleigh_ritz
   interface devblas_rayleigh_ritz
-    module procedure rayleigh_ritz_raw
+    module procedure rayleigh_ritz_raw, rayleigh_ritz_s, rayleigh_ritz_d, rayleigh_ritz_c, rayleigh_ritz_z
   end interface
 
   ! The norm of H x - w S x for each vector, as a real number in device memory.
   public :: devblas_residual_norms
   interface devblas_residual_norms
-    module procedure residual_norms_raw
+    module procedure residual_norms_raw, residual_norms_s, residual_norms_d, residual_norms_c, residual_norms_z
   end interface
 
   ! The lowest eigenpairs of a Hermitian H, from a guess X of full rank, with a filter in the compute type. The real w
@@ -1809,7 +1849,8 @@ module devblas
   ! DEVBLAS_NO_CONVERGENCE, X and w hold the last pairs.
   public :: devblas_lowest_eigenpairs
   interface devblas_lowest_eigenpairs
-    module procedure lowest_eigenpairs_raw
+    module procedure lowest_eigenpairs_raw, lowest_eigenpairs_s, lowest_eigenpairs_d, lowest_eigenpairs_c, &
+        lowest_eigenpairs_z
   end interface
 
   ! Copies in any direction between the host and the stream's device. A copy from or to ordinary
@@ -1945,6 +1986,11 @@ module devblas
     module procedure assign_s, assign_d, assign_c, assign_z
   end interface
 
+  public :: devblas_pointer_to
+  interface devblas_pointer_to
+    module procedure pointer_to_s, pointer_to_d, pointer_to_c, pointer_to_z
+  end interface
+
 contains
 
   ! The message of this thread's last failure.
@@ -1981,6 +2027,15 @@ contains
     if (present(array)) address = c_loc(array)
   end function
 
+  ! For z%re or an expression the compiler passes a temporary, which looks like any array and is gone after the call.
+  ! So queued work must be done with it by then. The wait fails only where the call before it has.
+  subroutine settle(wait, handle, arrays)
+    procedure(c_settle_stream) :: wait
+    type(c_ptr), intent(in) :: handle
+    type(c_ptr), target, contiguous, intent(in) :: arrays(:)
+    if (wait(handle, c_loc(arrays), size(arrays, kind=c_int64_t)) /= DEVBLAS_SUCCESS) return
+  end subroutine
+
   type(c_ptr) function text_address(text)
     character(:, c_char), allocatable, target, intent(in) :: text
     text_address = c_null_ptr
@@ -2002,10 +2057,22 @@ contains
     scalar = devblas_scalar(real(value), aimag(value))
   end function
 
-  integer(c_int32_t) function or_default(compute)
+  integer(c_int32_t) function compute_or_default(compute)
     integer(c_int32_t), intent(in), optional :: compute
-    or_default = DEVBLAS_COMPUTE_DEFAULT
-    if (present(compute)) or_default = compute
+    compute_or_default = DEVBLAS_COMPUTE_DEFAULT
+    if (present(compute)) compute_or_default = compute
+  end function
+
+  type(c_funptr) function report_or_default(report)
+    type(c_funptr), intent(in), optional :: report
+    report_or_default = c_null_funptr
+    if (present(report)) report_or_default = report
+  end function
+
+  type(c_ptr) function data_or_default(data)
+    type(c_ptr), intent(in), optional :: data
+    data_or_default = c_null_ptr
+    if (present(data)) data_or_default = data
   end function
 
   ! Memory for an array of `rank` dimensions, or null after a failure. An empty array has an address too.
@@ -2054,6 +2121,8 @@ contains
         address(u), address(v), DEVBLAS_R_32F, scalar(cmplx(alpha, kind=c_double)), address(x), DEVBLAS_R_32F, &
         int(ldx, c_int64_t), scalar(cmplx(beta, kind=c_double)), address(y), DEVBLAS_R_32F, int(ldy, c_int64_t), &
         address(z), DEVBLAS_R_32F, int(ldz, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(r), address(u), address(v), address(x), address(y), &
+        address(z)])
   end subroutine
 
   subroutine block_update_d(stream, layout, points, vectors, r, u, v, alpha, x, ldx, beta, y, ldy, z, ldz, status)
@@ -2075,6 +2144,8 @@ contains
         address(u), address(v), DEVBLAS_R_64F, scalar(cmplx(alpha, kind=c_double)), address(x), DEVBLAS_R_64F, &
         int(ldx, c_int64_t), scalar(cmplx(beta, kind=c_double)), address(y), DEVBLAS_R_64F, int(ldy, c_int64_t), &
         address(z), DEVBLAS_R_64F, int(ldz, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(r), address(u), address(v), address(x), address(y), &
+        address(z)])
   end subroutine
 
   subroutine block_update_c(stream, layout, points, vectors, r, u, v, alpha, x, ldx, beta, y, ldy, z, ldz, status)
@@ -2096,6 +2167,8 @@ contains
         address(u), address(v), DEVBLAS_R_32F, scalar(cmplx(alpha, kind=c_double)), address(x), DEVBLAS_C_32F, &
         int(ldx, c_int64_t), scalar(cmplx(beta, kind=c_double)), address(y), DEVBLAS_C_32F, int(ldy, c_int64_t), &
         address(z), DEVBLAS_C_32F, int(ldz, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(r), address(u), address(v), address(x), address(y), &
+        address(z)])
   end subroutine
 
   subroutine block_update_z(stream, layout, points, vectors, r, u, v, alpha, x, ldx, beta, y, ldy, z, ldz, status)
@@ -2117,6 +2190,8 @@ contains
         address(u), address(v), DEVBLAS_R_64F, scalar(cmplx(alpha, kind=c_double)), address(x), DEVBLAS_C_64F, &
         int(ldx, c_int64_t), scalar(cmplx(beta, kind=c_double)), address(y), DEVBLAS_C_64F, int(ldy, c_int64_t), &
         address(z), DEVBLAS_C_64F, int(ldz, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(r), address(u), address(v), address(x), address(y), &
+        address(z)])
   end subroutine
 
   subroutine block_axpby_raw(stream, layout, points, vectors, alpha, beta, factor_type, x, x_type, ldx, y, y_type, &
@@ -2145,6 +2220,7 @@ contains
     call check(c_block_axpby(stream%pointer, layout, int(points, c_int64_t), int(vectors, c_int64_t), address(alpha), &
         address(beta), DEVBLAS_R_32F, address(x), DEVBLAS_R_32F, int(ldx, c_int64_t), address(y), DEVBLAS_R_32F, &
         int(ldy, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(alpha), address(beta), address(x), address(y)])
   end subroutine
 
   subroutine block_axpby_d(stream, layout, points, vectors, alpha, beta, x, ldx, y, ldy, status)
@@ -2162,6 +2238,7 @@ contains
     call check(c_block_axpby(stream%pointer, layout, int(points, c_int64_t), int(vectors, c_int64_t), address(alpha), &
         address(beta), DEVBLAS_R_64F, address(x), DEVBLAS_R_64F, int(ldx, c_int64_t), address(y), DEVBLAS_R_64F, &
         int(ldy, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(alpha), address(beta), address(x), address(y)])
   end subroutine
 
   subroutine block_axpby_c(stream, layout, points, vectors, alpha, beta, x, ldx, y, ldy, status)
@@ -2179,6 +2256,7 @@ contains
     call check(c_block_axpby(stream%pointer, layout, int(points, c_int64_t), int(vectors, c_int64_t), address(alpha), &
         address(beta), DEVBLAS_C_32F, address(x), DEVBLAS_C_32F, int(ldx, c_int64_t), address(y), DEVBLAS_C_32F, &
         int(ldy, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(alpha), address(beta), address(x), address(y)])
   end subroutine
 
   subroutine block_axpby_z(stream, layout, points, vectors, alpha, beta, x, ldx, y, ldy, status)
@@ -2196,6 +2274,7 @@ contains
     call check(c_block_axpby(stream%pointer, layout, int(points, c_int64_t), int(vectors, c_int64_t), address(alpha), &
         address(beta), DEVBLAS_C_64F, address(x), DEVBLAS_C_64F, int(ldx, c_int64_t), address(y), DEVBLAS_C_64F, &
         int(ldy, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(alpha), address(beta), address(x), address(y)])
   end subroutine
 
   subroutine convert_raw(stream, m, n, x, x_type, ldx, y, y_type, ldy, status)
@@ -2217,6 +2296,7 @@ contains
     if (has_gaps(y, 'devblas_convert: y', status)) return
     call check(c_convert(stream%pointer, int(m, c_int64_t), int(n, c_int64_t), address(x), DEVBLAS_R_32F, int(ldx, &
         c_int64_t), address(y), DEVBLAS_R_32F, int(ldy, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y)])
   end subroutine
 
   subroutine convert_d(stream, m, n, x, ldx, y, ldy, status)
@@ -2229,6 +2309,7 @@ contains
     if (has_gaps(y, 'devblas_convert: y', status)) return
     call check(c_convert(stream%pointer, int(m, c_int64_t), int(n, c_int64_t), address(x), DEVBLAS_R_64F, int(ldx, &
         c_int64_t), address(y), DEVBLAS_R_64F, int(ldy, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y)])
   end subroutine
 
   subroutine convert_c(stream, m, n, x, ldx, y, ldy, status)
@@ -2241,6 +2322,7 @@ contains
     if (has_gaps(y, 'devblas_convert: y', status)) return
     call check(c_convert(stream%pointer, int(m, c_int64_t), int(n, c_int64_t), address(x), DEVBLAS_C_32F, int(ldx, &
         c_int64_t), address(y), DEVBLAS_C_32F, int(ldy, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y)])
   end subroutine
 
   subroutine convert_z(stream, m, n, x, ldx, y, ldy, status)
@@ -2253,6 +2335,7 @@ contains
     if (has_gaps(y, 'devblas_convert: y', status)) return
     call check(c_convert(stream%pointer, int(m, c_int64_t), int(n, c_int64_t), address(x), DEVBLAS_C_64F, int(ldx, &
         c_int64_t), address(y), DEVBLAS_C_64F, int(ldy, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y)])
   end subroutine
 
   subroutine convert_sd(stream, m, n, x, ldx, y, ldy, status)
@@ -2265,6 +2348,7 @@ contains
     if (has_gaps(y, 'devblas_convert: y', status)) return
     call check(c_convert(stream%pointer, int(m, c_int64_t), int(n, c_int64_t), address(x), DEVBLAS_R_32F, int(ldx, &
         c_int64_t), address(y), DEVBLAS_R_64F, int(ldy, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y)])
   end subroutine
 
   subroutine convert_ds(stream, m, n, x, ldx, y, ldy, status)
@@ -2277,6 +2361,7 @@ contains
     if (has_gaps(y, 'devblas_convert: y', status)) return
     call check(c_convert(stream%pointer, int(m, c_int64_t), int(n, c_int64_t), address(x), DEVBLAS_R_64F, int(ldx, &
         c_int64_t), address(y), DEVBLAS_R_32F, int(ldy, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y)])
   end subroutine
 
   subroutine convert_cz(stream, m, n, x, ldx, y, ldy, status)
@@ -2289,6 +2374,7 @@ contains
     if (has_gaps(y, 'devblas_convert: y', status)) return
     call check(c_convert(stream%pointer, int(m, c_int64_t), int(n, c_int64_t), address(x), DEVBLAS_C_32F, int(ldx, &
         c_int64_t), address(y), DEVBLAS_C_64F, int(ldy, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y)])
   end subroutine
 
   subroutine convert_zc(stream, m, n, x, ldx, y, ldy, status)
@@ -2301,6 +2387,7 @@ contains
     if (has_gaps(y, 'devblas_convert: y', status)) return
     call check(c_convert(stream%pointer, int(m, c_int64_t), int(n, c_int64_t), address(x), DEVBLAS_C_64F, int(ldx, &
         c_int64_t), address(y), DEVBLAS_C_32F, int(ldy, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y)])
   end subroutine
 
   subroutine hadamard_raw(stream, conjugate, m, n, x, x_type, ldx, y, y_type, ldy, z, z_type, ldz, status)
@@ -2325,6 +2412,7 @@ contains
     call check(c_hadamard(stream%pointer, conjugate, int(m, c_int64_t), int(n, c_int64_t), address(x), DEVBLAS_R_32F, &
         int(ldx, c_int64_t), address(y), DEVBLAS_R_32F, int(ldy, c_int64_t), address(z), DEVBLAS_R_32F, int(ldz, &
         c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y), address(z)])
   end subroutine
 
   subroutine hadamard_d(stream, conjugate, m, n, x, ldx, y, ldy, z, ldz, status)
@@ -2340,6 +2428,7 @@ contains
     call check(c_hadamard(stream%pointer, conjugate, int(m, c_int64_t), int(n, c_int64_t), address(x), DEVBLAS_R_64F, &
         int(ldx, c_int64_t), address(y), DEVBLAS_R_64F, int(ldy, c_int64_t), address(z), DEVBLAS_R_64F, int(ldz, &
         c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y), address(z)])
   end subroutine
 
   subroutine hadamard_c(stream, conjugate, m, n, x, ldx, y, ldy, z, ldz, status)
@@ -2355,6 +2444,7 @@ contains
     call check(c_hadamard(stream%pointer, conjugate, int(m, c_int64_t), int(n, c_int64_t), address(x), DEVBLAS_C_32F, &
         int(ldx, c_int64_t), address(y), DEVBLAS_C_32F, int(ldy, c_int64_t), address(z), DEVBLAS_C_32F, int(ldz, &
         c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y), address(z)])
   end subroutine
 
   subroutine hadamard_z(stream, conjugate, m, n, x, ldx, y, ldy, z, ldz, status)
@@ -2370,6 +2460,7 @@ contains
     call check(c_hadamard(stream%pointer, conjugate, int(m, c_int64_t), int(n, c_int64_t), address(x), DEVBLAS_C_64F, &
         int(ldx, c_int64_t), address(y), DEVBLAS_C_64F, int(ldy, c_int64_t), address(z), DEVBLAS_C_64F, int(ldz, &
         c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y), address(z)])
   end subroutine
 
   subroutine khatri_rao_raw(stream, layout, p, q, vectors, x, x_type, ldx, y, y_type, ldy, z, z_type, ldz, status)
@@ -2395,6 +2486,7 @@ contains
     call check(c_khatri_rao(stream%pointer, layout, int(p, c_int64_t), int(q, c_int64_t), int(vectors, c_int64_t), &
         address(x), DEVBLAS_R_32F, int(ldx, c_int64_t), address(y), DEVBLAS_R_32F, int(ldy, c_int64_t), address(z), &
         DEVBLAS_R_32F, int(ldz, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y), address(z)])
   end subroutine
 
   subroutine khatri_rao_d(stream, layout, p, q, vectors, x, ldx, y, ldy, z, ldz, status)
@@ -2410,6 +2502,7 @@ contains
     call check(c_khatri_rao(stream%pointer, layout, int(p, c_int64_t), int(q, c_int64_t), int(vectors, c_int64_t), &
         address(x), DEVBLAS_R_64F, int(ldx, c_int64_t), address(y), DEVBLAS_R_64F, int(ldy, c_int64_t), address(z), &
         DEVBLAS_R_64F, int(ldz, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y), address(z)])
   end subroutine
 
   subroutine khatri_rao_c(stream, layout, p, q, vectors, x, ldx, y, ldy, z, ldz, status)
@@ -2425,6 +2518,7 @@ contains
     call check(c_khatri_rao(stream%pointer, layout, int(p, c_int64_t), int(q, c_int64_t), int(vectors, c_int64_t), &
         address(x), DEVBLAS_C_32F, int(ldx, c_int64_t), address(y), DEVBLAS_C_32F, int(ldy, c_int64_t), address(z), &
         DEVBLAS_C_32F, int(ldz, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y), address(z)])
   end subroutine
 
   subroutine khatri_rao_z(stream, layout, p, q, vectors, x, ldx, y, ldy, z, ldz, status)
@@ -2440,6 +2534,7 @@ contains
     call check(c_khatri_rao(stream%pointer, layout, int(p, c_int64_t), int(q, c_int64_t), int(vectors, c_int64_t), &
         address(x), DEVBLAS_C_64F, int(ldx, c_int64_t), address(y), DEVBLAS_C_64F, int(ldy, c_int64_t), address(z), &
         DEVBLAS_C_64F, int(ldz, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y), address(z)])
   end subroutine
 
   subroutine reciprocal_raw(stream, m, n, x, x_type, ldx, status)
@@ -2459,6 +2554,7 @@ contains
     if (has_gaps(x, 'devblas_reciprocal: x', status)) return
     call check(c_reciprocal(stream%pointer, int(m, c_int64_t), int(n, c_int64_t), address(x), DEVBLAS_R_32F, int(ldx, &
         c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x)])
   end subroutine
 
   subroutine reciprocal_d(stream, m, n, x, ldx, status)
@@ -2469,6 +2565,7 @@ contains
     if (has_gaps(x, 'devblas_reciprocal: x', status)) return
     call check(c_reciprocal(stream%pointer, int(m, c_int64_t), int(n, c_int64_t), address(x), DEVBLAS_R_64F, int(ldx, &
         c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x)])
   end subroutine
 
   subroutine reciprocal_c(stream, m, n, x, ldx, status)
@@ -2479,6 +2576,7 @@ contains
     if (has_gaps(x, 'devblas_reciprocal: x', status)) return
     call check(c_reciprocal(stream%pointer, int(m, c_int64_t), int(n, c_int64_t), address(x), DEVBLAS_C_32F, int(ldx, &
         c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x)])
   end subroutine
 
   subroutine reciprocal_z(stream, m, n, x, ldx, status)
@@ -2489,6 +2587,7 @@ contains
     if (has_gaps(x, 'devblas_reciprocal: x', status)) return
     call check(c_reciprocal(stream%pointer, int(m, c_int64_t), int(n, c_int64_t), address(x), DEVBLAS_C_64F, int(ldx, &
         c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x)])
   end subroutine
 
   subroutine split_raw(stream, m, n, z, z_type, ldz, re, im, part_type, ld_part, status)
@@ -2511,6 +2610,7 @@ contains
     if (has_gaps(im, 'devblas_split: im', status)) return
     call check(c_split(stream%pointer, int(m, c_int64_t), int(n, c_int64_t), address(z), DEVBLAS_R_32F, int(ldz, &
         c_int64_t), address(re), address(im), DEVBLAS_R_32F, int(ld_part, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(z), address(re), address(im)])
   end subroutine
 
   subroutine split_d(stream, m, n, z, ldz, re, im, ld_part, status)
@@ -2524,6 +2624,7 @@ contains
     if (has_gaps(im, 'devblas_split: im', status)) return
     call check(c_split(stream%pointer, int(m, c_int64_t), int(n, c_int64_t), address(z), DEVBLAS_R_64F, int(ldz, &
         c_int64_t), address(re), address(im), DEVBLAS_R_64F, int(ld_part, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(z), address(re), address(im)])
   end subroutine
 
   subroutine split_c(stream, m, n, z, ldz, re, im, ld_part, status)
@@ -2537,6 +2638,7 @@ contains
     if (has_gaps(im, 'devblas_split: im', status)) return
     call check(c_split(stream%pointer, int(m, c_int64_t), int(n, c_int64_t), address(z), DEVBLAS_C_32F, int(ldz, &
         c_int64_t), address(re), address(im), DEVBLAS_R_32F, int(ld_part, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(z), address(re), address(im)])
   end subroutine
 
   subroutine split_z(stream, m, n, z, ldz, re, im, ld_part, status)
@@ -2550,6 +2652,7 @@ contains
     if (has_gaps(im, 'devblas_split: im', status)) return
     call check(c_split(stream%pointer, int(m, c_int64_t), int(n, c_int64_t), address(z), DEVBLAS_C_64F, int(ldz, &
         c_int64_t), address(re), address(im), DEVBLAS_R_64F, int(ld_part, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(z), address(re), address(im)])
   end subroutine
 
   subroutine join_raw(stream, m, n, re, im, part_type, ld_part, z, z_type, ldz, status)
@@ -2572,6 +2675,7 @@ contains
     if (has_gaps(z, 'devblas_join: z', status)) return
     call check(c_join(stream%pointer, int(m, c_int64_t), int(n, c_int64_t), address(re), address(im), DEVBLAS_R_32F, &
         int(ld_part, c_int64_t), address(z), DEVBLAS_R_32F, int(ldz, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(re), address(im), address(z)])
   end subroutine
 
   subroutine join_d(stream, m, n, re, im, ld_part, z, ldz, status)
@@ -2585,6 +2689,7 @@ contains
     if (has_gaps(z, 'devblas_join: z', status)) return
     call check(c_join(stream%pointer, int(m, c_int64_t), int(n, c_int64_t), address(re), address(im), DEVBLAS_R_64F, &
         int(ld_part, c_int64_t), address(z), DEVBLAS_R_64F, int(ldz, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(re), address(im), address(z)])
   end subroutine
 
   subroutine join_c(stream, m, n, re, im, ld_part, z, ldz, status)
@@ -2598,6 +2703,7 @@ contains
     if (has_gaps(z, 'devblas_join: z', status)) return
     call check(c_join(stream%pointer, int(m, c_int64_t), int(n, c_int64_t), address(re), address(im), DEVBLAS_R_32F, &
         int(ld_part, c_int64_t), address(z), DEVBLAS_C_32F, int(ldz, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(re), address(im), address(z)])
   end subroutine
 
   subroutine join_z(stream, m, n, re, im, ld_part, z, ldz, status)
@@ -2611,6 +2717,7 @@ contains
     if (has_gaps(z, 'devblas_join: z', status)) return
     call check(c_join(stream%pointer, int(m, c_int64_t), int(n, c_int64_t), address(re), address(im), DEVBLAS_R_64F, &
         int(ld_part, c_int64_t), address(z), DEVBLAS_C_64F, int(ldz, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(re), address(im), address(z)])
   end subroutine
 
   subroutine block_dot_raw(stream, layout, conjugate, points, vectors, x, x_type, ldx, y, ldy, result, status)
@@ -2635,6 +2742,7 @@ contains
     if (has_gaps(result, 'devblas_block_dot: result', status)) return
     call check(c_block_dot(stream%pointer, layout, conjugate, int(points, c_int64_t), int(vectors, c_int64_t), &
         address(x), DEVBLAS_R_32F, int(ldx, c_int64_t), address(y), int(ldy, c_int64_t), address(result)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y), address(result)])
   end subroutine
 
   subroutine block_dot_d(stream, layout, conjugate, points, vectors, x, ldx, y, ldy, result, status)
@@ -2649,6 +2757,7 @@ contains
     if (has_gaps(result, 'devblas_block_dot: result', status)) return
     call check(c_block_dot(stream%pointer, layout, conjugate, int(points, c_int64_t), int(vectors, c_int64_t), &
         address(x), DEVBLAS_R_64F, int(ldx, c_int64_t), address(y), int(ldy, c_int64_t), address(result)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y), address(result)])
   end subroutine
 
   subroutine block_dot_c(stream, layout, conjugate, points, vectors, x, ldx, y, ldy, result, status)
@@ -2663,6 +2772,7 @@ contains
     if (has_gaps(result, 'devblas_block_dot: result', status)) return
     call check(c_block_dot(stream%pointer, layout, conjugate, int(points, c_int64_t), int(vectors, c_int64_t), &
         address(x), DEVBLAS_C_32F, int(ldx, c_int64_t), address(y), int(ldy, c_int64_t), address(result)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y), address(result)])
   end subroutine
 
   subroutine block_dot_z(stream, layout, conjugate, points, vectors, x, ldx, y, ldy, result, status)
@@ -2677,6 +2787,7 @@ contains
     if (has_gaps(result, 'devblas_block_dot: result', status)) return
     call check(c_block_dot(stream%pointer, layout, conjugate, int(points, c_int64_t), int(vectors, c_int64_t), &
         address(x), DEVBLAS_C_64F, int(ldx, c_int64_t), address(y), int(ldy, c_int64_t), address(result)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y), address(result)])
   end subroutine
 
   subroutine block_nrm2_raw(stream, layout, points, vectors, x, x_type, ldx, result, status)
@@ -2699,6 +2810,7 @@ contains
     if (has_gaps(result, 'devblas_block_nrm2: result', status)) return
     call check(c_block_nrm2(stream%pointer, layout, int(points, c_int64_t), int(vectors, c_int64_t), address(x), &
         DEVBLAS_R_32F, int(ldx, c_int64_t), address(result)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(result)])
   end subroutine
 
   subroutine block_nrm2_d(stream, layout, points, vectors, x, ldx, result, status)
@@ -2712,6 +2824,7 @@ contains
     if (has_gaps(result, 'devblas_block_nrm2: result', status)) return
     call check(c_block_nrm2(stream%pointer, layout, int(points, c_int64_t), int(vectors, c_int64_t), address(x), &
         DEVBLAS_R_64F, int(ldx, c_int64_t), address(result)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(result)])
   end subroutine
 
   subroutine block_nrm2_c(stream, layout, points, vectors, x, ldx, result, status)
@@ -2725,6 +2838,7 @@ contains
     if (has_gaps(result, 'devblas_block_nrm2: result', status)) return
     call check(c_block_nrm2(stream%pointer, layout, int(points, c_int64_t), int(vectors, c_int64_t), address(x), &
         DEVBLAS_C_32F, int(ldx, c_int64_t), address(result)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(result)])
   end subroutine
 
   subroutine block_nrm2_z(stream, layout, points, vectors, x, ldx, result, status)
@@ -2738,6 +2852,7 @@ contains
     if (has_gaps(result, 'devblas_block_nrm2: result', status)) return
     call check(c_block_nrm2(stream%pointer, layout, int(points, c_int64_t), int(vectors, c_int64_t), address(x), &
         DEVBLAS_C_64F, int(ldx, c_int64_t), address(result)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(result)])
   end subroutine
 
   subroutine block_amax_raw(stream, layout, points, vectors, x, x_type, ldx, result, status)
@@ -2760,6 +2875,7 @@ contains
     if (has_gaps(result, 'devblas_block_amax: result', status)) return
     call check(c_block_amax(stream%pointer, layout, int(points, c_int64_t), int(vectors, c_int64_t), address(x), &
         DEVBLAS_R_32F, int(ldx, c_int64_t), address(result)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(result)])
   end subroutine
 
   subroutine block_amax_d(stream, layout, points, vectors, x, ldx, result, status)
@@ -2773,6 +2889,7 @@ contains
     if (has_gaps(result, 'devblas_block_amax: result', status)) return
     call check(c_block_amax(stream%pointer, layout, int(points, c_int64_t), int(vectors, c_int64_t), address(x), &
         DEVBLAS_R_64F, int(ldx, c_int64_t), address(result)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(result)])
   end subroutine
 
   subroutine block_amax_c(stream, layout, points, vectors, x, ldx, result, status)
@@ -2786,6 +2903,7 @@ contains
     if (has_gaps(result, 'devblas_block_amax: result', status)) return
     call check(c_block_amax(stream%pointer, layout, int(points, c_int64_t), int(vectors, c_int64_t), address(x), &
         DEVBLAS_C_32F, int(ldx, c_int64_t), address(result)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(result)])
   end subroutine
 
   subroutine block_amax_z(stream, layout, points, vectors, x, ldx, result, status)
@@ -2799,6 +2917,7 @@ contains
     if (has_gaps(result, 'devblas_block_amax: result', status)) return
     call check(c_block_amax(stream%pointer, layout, int(points, c_int64_t), int(vectors, c_int64_t), address(x), &
         DEVBLAS_C_64F, int(ldx, c_int64_t), address(result)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(result)])
   end subroutine
 
   subroutine density_raw(stream, layout, points, vectors, f, x, x_type, ldx, y, ldy, result, result_type, status)
@@ -2825,6 +2944,7 @@ contains
     call check(c_density(stream%pointer, layout, int(points, c_int64_t), int(vectors, c_int64_t), address(f), &
         address(x), DEVBLAS_R_32F, int(ldx, c_int64_t), address(y), int(ldy, c_int64_t), address(result), &
         DEVBLAS_R_32F), status)
+    call settle(c_settle_stream, stream%pointer, [address(f), address(x), address(y), address(result)])
   end subroutine
 
   subroutine density_d(stream, layout, points, vectors, f, x, ldx, y, ldy, result, status)
@@ -2841,6 +2961,7 @@ contains
     call check(c_density(stream%pointer, layout, int(points, c_int64_t), int(vectors, c_int64_t), address(f), &
         address(x), DEVBLAS_R_64F, int(ldx, c_int64_t), address(y), int(ldy, c_int64_t), address(result), &
         DEVBLAS_R_64F), status)
+    call settle(c_settle_stream, stream%pointer, [address(f), address(x), address(y), address(result)])
   end subroutine
 
   subroutine density_c(stream, layout, points, vectors, f, x, ldx, y, ldy, result, status)
@@ -2858,6 +2979,7 @@ contains
     call check(c_density(stream%pointer, layout, int(points, c_int64_t), int(vectors, c_int64_t), address(f), &
         address(x), DEVBLAS_C_32F, int(ldx, c_int64_t), address(y), int(ldy, c_int64_t), address(result), &
         DEVBLAS_R_32F), status)
+    call settle(c_settle_stream, stream%pointer, [address(f), address(x), address(y), address(result)])
   end subroutine
 
   subroutine density_z(stream, layout, points, vectors, f, x, ldx, y, ldy, result, status)
@@ -2875,6 +2997,7 @@ contains
     call check(c_density(stream%pointer, layout, int(points, c_int64_t), int(vectors, c_int64_t), address(f), &
         address(x), DEVBLAS_C_64F, int(ldx, c_int64_t), address(y), int(ldy, c_int64_t), address(result), &
         DEVBLAS_R_64F), status)
+    call settle(c_settle_stream, stream%pointer, [address(f), address(x), address(y), address(result)])
   end subroutine
 
   subroutine stream_call_raw(stream, callback, data, status)
@@ -2930,7 +3053,8 @@ contains
     call check(c_gemm(stream%pointer, op_a, op_b, int(m, c_int64_t), int(n, c_int64_t), int(k, c_int64_t), &
         scalar(cmplx(alpha, kind=c_double)), address(a), DEVBLAS_R_32F, int(lda, c_int64_t), address(b), &
         DEVBLAS_R_32F, int(ldb, c_int64_t), scalar(cmplx(beta, kind=c_double)), address(c), DEVBLAS_R_32F, int(ldc, &
-        c_int64_t), or_default(compute)), status)
+        c_int64_t), compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b), address(c)])
   end subroutine
 
   subroutine gemm_d(stream, op_a, op_b, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc, compute, status)
@@ -2948,7 +3072,8 @@ contains
     call check(c_gemm(stream%pointer, op_a, op_b, int(m, c_int64_t), int(n, c_int64_t), int(k, c_int64_t), &
         scalar(cmplx(alpha, kind=c_double)), address(a), DEVBLAS_R_64F, int(lda, c_int64_t), address(b), &
         DEVBLAS_R_64F, int(ldb, c_int64_t), scalar(cmplx(beta, kind=c_double)), address(c), DEVBLAS_R_64F, int(ldc, &
-        c_int64_t), or_default(compute)), status)
+        c_int64_t), compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b), address(c)])
   end subroutine
 
   subroutine gemm_c(stream, op_a, op_b, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc, compute, status)
@@ -2966,7 +3091,8 @@ contains
     call check(c_gemm(stream%pointer, op_a, op_b, int(m, c_int64_t), int(n, c_int64_t), int(k, c_int64_t), &
         scalar(cmplx(alpha, kind=c_double)), address(a), DEVBLAS_C_32F, int(lda, c_int64_t), address(b), &
         DEVBLAS_C_32F, int(ldb, c_int64_t), scalar(cmplx(beta, kind=c_double)), address(c), DEVBLAS_C_32F, int(ldc, &
-        c_int64_t), or_default(compute)), status)
+        c_int64_t), compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b), address(c)])
   end subroutine
 
   subroutine gemm_z(stream, op_a, op_b, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc, compute, status)
@@ -2984,7 +3110,8 @@ contains
     call check(c_gemm(stream%pointer, op_a, op_b, int(m, c_int64_t), int(n, c_int64_t), int(k, c_int64_t), &
         scalar(cmplx(alpha, kind=c_double)), address(a), DEVBLAS_C_64F, int(lda, c_int64_t), address(b), &
         DEVBLAS_C_64F, int(ldb, c_int64_t), scalar(cmplx(beta, kind=c_double)), address(c), DEVBLAS_C_64F, int(ldc, &
-        c_int64_t), or_default(compute)), status)
+        c_int64_t), compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b), address(c)])
   end subroutine
 
   subroutine gemm_strided_batched_raw(stream, op_a, op_b, m, n, k, alpha, a, a_type, lda, stride_a, b, b_type, ldb, &
@@ -3016,7 +3143,8 @@ contains
         c_int64_t), scalar(cmplx(alpha, kind=c_double)), address(a), DEVBLAS_R_32F, int(lda, c_int64_t), int(stride_a, &
         c_int64_t), address(b), DEVBLAS_R_32F, int(ldb, c_int64_t), int(stride_b, c_int64_t), scalar(cmplx(beta, &
         kind=c_double)), address(c), DEVBLAS_R_32F, int(ldc, c_int64_t), int(stride_c, c_int64_t), int(batch, &
-        c_int64_t), or_default(compute)), status)
+        c_int64_t), compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b), address(c)])
   end subroutine
 
   subroutine gemm_strided_batched_d(stream, op_a, op_b, m, n, k, alpha, a, lda, stride_a, b, ldb, stride_b, beta, c, &
@@ -3036,7 +3164,8 @@ contains
         c_int64_t), scalar(cmplx(alpha, kind=c_double)), address(a), DEVBLAS_R_64F, int(lda, c_int64_t), int(stride_a, &
         c_int64_t), address(b), DEVBLAS_R_64F, int(ldb, c_int64_t), int(stride_b, c_int64_t), scalar(cmplx(beta, &
         kind=c_double)), address(c), DEVBLAS_R_64F, int(ldc, c_int64_t), int(stride_c, c_int64_t), int(batch, &
-        c_int64_t), or_default(compute)), status)
+        c_int64_t), compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b), address(c)])
   end subroutine
 
   subroutine gemm_strided_batched_c(stream, op_a, op_b, m, n, k, alpha, a, lda, stride_a, b, ldb, stride_b, beta, c, &
@@ -3056,7 +3185,8 @@ contains
         c_int64_t), scalar(cmplx(alpha, kind=c_double)), address(a), DEVBLAS_C_32F, int(lda, c_int64_t), int(stride_a, &
         c_int64_t), address(b), DEVBLAS_C_32F, int(ldb, c_int64_t), int(stride_b, c_int64_t), scalar(cmplx(beta, &
         kind=c_double)), address(c), DEVBLAS_C_32F, int(ldc, c_int64_t), int(stride_c, c_int64_t), int(batch, &
-        c_int64_t), or_default(compute)), status)
+        c_int64_t), compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b), address(c)])
   end subroutine
 
   subroutine gemm_strided_batched_z(stream, op_a, op_b, m, n, k, alpha, a, lda, stride_a, b, ldb, stride_b, beta, c, &
@@ -3076,7 +3206,8 @@ contains
         c_int64_t), scalar(cmplx(alpha, kind=c_double)), address(a), DEVBLAS_C_64F, int(lda, c_int64_t), int(stride_a, &
         c_int64_t), address(b), DEVBLAS_C_64F, int(ldb, c_int64_t), int(stride_b, c_int64_t), scalar(cmplx(beta, &
         kind=c_double)), address(c), DEVBLAS_C_64F, int(ldc, c_int64_t), int(stride_c, c_int64_t), int(batch, &
-        c_int64_t), or_default(compute)), status)
+        c_int64_t), compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b), address(c)])
   end subroutine
 
   subroutine gemm_batched_raw(stream, op_a, op_b, m, n, k, alpha, a, a_type, lda, b, b_type, ldb, beta, c, c_type, &
@@ -3091,16 +3222,60 @@ contains
         ldb, beta, c_loc(c), c_type, ldc, batch, compute), status)
   end subroutine
 
-  subroutine gemm_batched_narrow(stream, op_a, op_b, m, n, k, alpha, a, a_type, lda, b, b_type, ldb, beta, c, c_type, &
-      ldc, batch, compute, status)
-    integer(c_int32_t), intent(in) :: op_a, op_b, m, n, k, a_type, lda, b_type, ldb, c_type, ldc, batch, compute
-    type(c_ptr), dimension(*), target, intent(in) :: a, b, c
-    type(devblas_scalar), intent(in) :: alpha, beta
+  subroutine gemm_batched_s(stream, op_a, op_b, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc, batch, compute, status)
+    integer(c_int32_t), intent(in) :: op_a, op_b
+    integer(c_int32_t), intent(in), optional :: compute
+    integer, intent(in) :: m, n, k, lda, ldb, ldc, batch
+    real(c_float), intent(in) :: alpha, beta
+    type(devblas_float_pointer), dimension(*), target, intent(in) :: a, b, c
     type(devblas_stream), intent(in) :: stream
     integer, intent(out), optional :: status
     call check(c_gemm_batched(stream%pointer, op_a, op_b, int(m, c_int64_t), int(n, c_int64_t), int(k, c_int64_t), &
-        alpha, c_loc(a), a_type, int(lda, c_int64_t), c_loc(b), b_type, int(ldb, c_int64_t), beta, c_loc(c), c_type, &
-        int(ldc, c_int64_t), int(batch, c_int64_t), compute), status)
+        scalar(cmplx(alpha, kind=c_double)), c_loc(a), DEVBLAS_R_32F, int(lda, c_int64_t), c_loc(b), DEVBLAS_R_32F, &
+        int(ldb, c_int64_t), scalar(cmplx(beta, kind=c_double)), c_loc(c), DEVBLAS_R_32F, int(ldc, c_int64_t), &
+        int(batch, c_int64_t), compute_or_default(compute)), status)
+  end subroutine
+
+  subroutine gemm_batched_d(stream, op_a, op_b, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc, batch, compute, status)
+    integer(c_int32_t), intent(in) :: op_a, op_b
+    integer(c_int32_t), intent(in), optional :: compute
+    integer, intent(in) :: m, n, k, lda, ldb, ldc, batch
+    real(c_double), intent(in) :: alpha, beta
+    type(devblas_double_pointer), dimension(*), target, intent(in) :: a, b, c
+    type(devblas_stream), intent(in) :: stream
+    integer, intent(out), optional :: status
+    call check(c_gemm_batched(stream%pointer, op_a, op_b, int(m, c_int64_t), int(n, c_int64_t), int(k, c_int64_t), &
+        scalar(cmplx(alpha, kind=c_double)), c_loc(a), DEVBLAS_R_64F, int(lda, c_int64_t), c_loc(b), DEVBLAS_R_64F, &
+        int(ldb, c_int64_t), scalar(cmplx(beta, kind=c_double)), c_loc(c), DEVBLAS_R_64F, int(ldc, c_int64_t), &
+        int(batch, c_int64_t), compute_or_default(compute)), status)
+  end subroutine
+
+  subroutine gemm_batched_c(stream, op_a, op_b, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc, batch, compute, status)
+    complex(c_float_complex), intent(in) :: alpha, beta
+    integer(c_int32_t), intent(in) :: op_a, op_b
+    integer(c_int32_t), intent(in), optional :: compute
+    integer, intent(in) :: m, n, k, lda, ldb, ldc, batch
+    type(devblas_float_complex_pointer), dimension(*), target, intent(in) :: a, b, c
+    type(devblas_stream), intent(in) :: stream
+    integer, intent(out), optional :: status
+    call check(c_gemm_batched(stream%pointer, op_a, op_b, int(m, c_int64_t), int(n, c_int64_t), int(k, c_int64_t), &
+        scalar(cmplx(alpha, kind=c_double)), c_loc(a), DEVBLAS_C_32F, int(lda, c_int64_t), c_loc(b), DEVBLAS_C_32F, &
+        int(ldb, c_int64_t), scalar(cmplx(beta, kind=c_double)), c_loc(c), DEVBLAS_C_32F, int(ldc, c_int64_t), &
+        int(batch, c_int64_t), compute_or_default(compute)), status)
+  end subroutine
+
+  subroutine gemm_batched_z(stream, op_a, op_b, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc, batch, compute, status)
+    complex(c_double_complex), intent(in) :: alpha, beta
+    integer(c_int32_t), intent(in) :: op_a, op_b
+    integer(c_int32_t), intent(in), optional :: compute
+    integer, intent(in) :: m, n, k, lda, ldb, ldc, batch
+    type(devblas_double_complex_pointer), dimension(*), target, intent(in) :: a, b, c
+    type(devblas_stream), intent(in) :: stream
+    integer, intent(out), optional :: status
+    call check(c_gemm_batched(stream%pointer, op_a, op_b, int(m, c_int64_t), int(n, c_int64_t), int(k, c_int64_t), &
+        scalar(cmplx(alpha, kind=c_double)), c_loc(a), DEVBLAS_C_64F, int(lda, c_int64_t), c_loc(b), DEVBLAS_C_64F, &
+        int(ldb, c_int64_t), scalar(cmplx(beta, kind=c_double)), c_loc(c), DEVBLAS_C_64F, int(ldc, c_int64_t), &
+        int(batch, c_int64_t), compute_or_default(compute)), status)
   end subroutine
 
   subroutine gemm_plan_create_raw(stream, members, count, plan, status)
@@ -3111,6 +3286,7 @@ contains
     integer, intent(out), optional :: status
     if (has_gaps(members, 'devblas_gemm_plan_create: members', status)) return
     call check(c_gemm_plan_create(stream%pointer, address(members), count, c_loc(plan%pointer)), status)
+    call settle(c_settle_stream, stream%pointer, [address(members)])
   end subroutine
 
   subroutine gemm_plan_create_narrow(stream, members, count, plan, status)
@@ -3122,6 +3298,7 @@ contains
     if (has_gaps(members, 'devblas_gemm_plan_create: members', status)) return
     call check(c_gemm_plan_create(stream%pointer, address(members), int(count, c_int64_t), c_loc(plan%pointer)), &
         status)
+    call settle(c_settle_stream, stream%pointer, [address(members)])
   end subroutine
 
   subroutine gemm_plan_destroy_raw(plan, status)
@@ -3154,7 +3331,8 @@ contains
     if (has_gaps(c, 'devblas_gemm_planned: c', status)) return
     call check(c_gemm_planned(stream%pointer, plan%pointer, scalar(cmplx(alpha, kind=c_double)), address(a), &
         DEVBLAS_R_32F, address(b), DEVBLAS_R_32F, scalar(cmplx(beta, kind=c_double)), address(c), DEVBLAS_R_32F, &
-        or_default(compute)), status)
+        compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b), address(c)])
   end subroutine
 
   subroutine gemm_planned_d(stream, plan, alpha, a, b, beta, c, compute, status)
@@ -3170,7 +3348,8 @@ contains
     if (has_gaps(c, 'devblas_gemm_planned: c', status)) return
     call check(c_gemm_planned(stream%pointer, plan%pointer, scalar(cmplx(alpha, kind=c_double)), address(a), &
         DEVBLAS_R_64F, address(b), DEVBLAS_R_64F, scalar(cmplx(beta, kind=c_double)), address(c), DEVBLAS_R_64F, &
-        or_default(compute)), status)
+        compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b), address(c)])
   end subroutine
 
   subroutine gemm_planned_c(stream, plan, alpha, a, b, beta, c, compute, status)
@@ -3186,7 +3365,8 @@ contains
     if (has_gaps(c, 'devblas_gemm_planned: c', status)) return
     call check(c_gemm_planned(stream%pointer, plan%pointer, scalar(cmplx(alpha, kind=c_double)), address(a), &
         DEVBLAS_C_32F, address(b), DEVBLAS_C_32F, scalar(cmplx(beta, kind=c_double)), address(c), DEVBLAS_C_32F, &
-        or_default(compute)), status)
+        compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b), address(c)])
   end subroutine
 
   subroutine gemm_planned_z(stream, plan, alpha, a, b, beta, c, compute, status)
@@ -3202,7 +3382,8 @@ contains
     if (has_gaps(c, 'devblas_gemm_planned: c', status)) return
     call check(c_gemm_planned(stream%pointer, plan%pointer, scalar(cmplx(alpha, kind=c_double)), address(a), &
         DEVBLAS_C_64F, address(b), DEVBLAS_C_64F, scalar(cmplx(beta, kind=c_double)), address(c), DEVBLAS_C_64F, &
-        or_default(compute)), status)
+        compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b), address(c)])
   end subroutine
 
   subroutine index_map_create_raw(stream, indices, entries, points, map, status)
@@ -3213,6 +3394,7 @@ contains
     integer, intent(out), optional :: status
     if (has_gaps(indices, 'devblas_index_map_create: indices', status)) return
     call check(c_index_map_create(stream%pointer, address(indices), entries, points, c_loc(map%pointer)), status)
+    call settle(c_settle_stream, stream%pointer, [address(indices)])
   end subroutine
 
   subroutine index_map_create_narrow(stream, indices, entries, points, map, status)
@@ -3224,6 +3406,7 @@ contains
     if (has_gaps(indices, 'devblas_index_map_create: indices', status)) return
     call check(c_index_map_create(stream%pointer, address(indices), int(entries, c_int64_t), int(points, c_int64_t), &
         c_loc(map%pointer)), status)
+    call settle(c_settle_stream, stream%pointer, [address(indices)])
   end subroutine
 
   subroutine index_map_create_32_raw(stream, indices, entries, points, map, status)
@@ -3234,6 +3417,7 @@ contains
     integer, intent(out), optional :: status
     if (has_gaps(indices, 'devblas_index_map_create_32: indices', status)) return
     call check(c_index_map_create_32(stream%pointer, address(indices), entries, points, c_loc(map%pointer)), status)
+    call settle(c_settle_stream, stream%pointer, [address(indices)])
   end subroutine
 
   subroutine index_map_create_32_narrow(stream, indices, entries, points, map, status)
@@ -3245,6 +3429,7 @@ contains
     if (has_gaps(indices, 'devblas_index_map_create_32: indices', status)) return
     call check(c_index_map_create_32(stream%pointer, address(indices), int(entries, c_int64_t), int(points, &
         c_int64_t), c_loc(map%pointer)), status)
+    call settle(c_settle_stream, stream%pointer, [address(indices)])
   end subroutine
 
   subroutine index_map_destroy_raw(map, status)
@@ -3281,6 +3466,7 @@ contains
     call check(c_gather(stream%pointer, layout, map%pointer, int(vectors, c_int64_t), real(alpha, c_double), &
         address(r), DEVBLAS_R_32F, address(x), DEVBLAS_R_32F, int(ldx, c_int64_t), address(z), DEVBLAS_R_32F, int(ldz, &
         c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(r), address(x), address(z)])
   end subroutine
 
   subroutine gather_d(stream, layout, map, vectors, alpha, r, x, ldx, z, ldz, status)
@@ -3299,6 +3485,7 @@ contains
     call check(c_gather(stream%pointer, layout, map%pointer, int(vectors, c_int64_t), real(alpha, c_double), &
         address(r), DEVBLAS_R_64F, address(x), DEVBLAS_R_64F, int(ldx, c_int64_t), address(z), DEVBLAS_R_64F, int(ldz, &
         c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(r), address(x), address(z)])
   end subroutine
 
   subroutine gather_c(stream, layout, map, vectors, alpha, r, x, ldx, z, ldz, status)
@@ -3317,6 +3504,7 @@ contains
     call check(c_gather(stream%pointer, layout, map%pointer, int(vectors, c_int64_t), real(alpha, c_double), &
         address(r), DEVBLAS_R_32F, address(x), DEVBLAS_C_32F, int(ldx, c_int64_t), address(z), DEVBLAS_C_32F, int(ldz, &
         c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(r), address(x), address(z)])
   end subroutine
 
   subroutine gather_z(stream, layout, map, vectors, alpha, r, x, ldx, z, ldz, status)
@@ -3335,6 +3523,7 @@ contains
     call check(c_gather(stream%pointer, layout, map%pointer, int(vectors, c_int64_t), real(alpha, c_double), &
         address(r), DEVBLAS_R_64F, address(x), DEVBLAS_C_64F, int(ldx, c_int64_t), address(z), DEVBLAS_C_64F, int(ldz, &
         c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(r), address(x), address(z)])
   end subroutine
 
   subroutine scatter_raw(stream, layout, map, vectors, alpha, r, r_type, z, z_type, ldz, x, x_type, ldx, status)
@@ -3365,6 +3554,7 @@ contains
     call check(c_scatter(stream%pointer, layout, map%pointer, int(vectors, c_int64_t), real(alpha, c_double), &
         address(r), DEVBLAS_R_32F, address(z), DEVBLAS_R_32F, int(ldz, c_int64_t), address(x), DEVBLAS_R_32F, int(ldx, &
         c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(r), address(z), address(x)])
   end subroutine
 
   subroutine scatter_d(stream, layout, map, vectors, alpha, r, z, ldz, x, ldx, status)
@@ -3383,6 +3573,7 @@ contains
     call check(c_scatter(stream%pointer, layout, map%pointer, int(vectors, c_int64_t), real(alpha, c_double), &
         address(r), DEVBLAS_R_64F, address(z), DEVBLAS_R_64F, int(ldz, c_int64_t), address(x), DEVBLAS_R_64F, int(ldx, &
         c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(r), address(z), address(x)])
   end subroutine
 
   subroutine scatter_c(stream, layout, map, vectors, alpha, r, z, ldz, x, ldx, status)
@@ -3401,6 +3592,7 @@ contains
     call check(c_scatter(stream%pointer, layout, map%pointer, int(vectors, c_int64_t), real(alpha, c_double), &
         address(r), DEVBLAS_R_32F, address(z), DEVBLAS_C_32F, int(ldz, c_int64_t), address(x), DEVBLAS_C_32F, int(ldx, &
         c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(r), address(z), address(x)])
   end subroutine
 
   subroutine scatter_z(stream, layout, map, vectors, alpha, r, z, ldz, x, ldx, status)
@@ -3419,6 +3611,7 @@ contains
     call check(c_scatter(stream%pointer, layout, map%pointer, int(vectors, c_int64_t), real(alpha, c_double), &
         address(r), DEVBLAS_R_64F, address(z), DEVBLAS_C_64F, int(ldz, c_int64_t), address(x), DEVBLAS_C_64F, int(ldx, &
         c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(r), address(z), address(x)])
   end subroutine
 
   subroutine scatter_add_raw(stream, layout, map, vectors, alpha, r, r_type, z, z_type, ldz, x, x_type, ldx, status)
@@ -3449,6 +3642,7 @@ contains
     call check(c_scatter_add(stream%pointer, layout, map%pointer, int(vectors, c_int64_t), real(alpha, c_double), &
         address(r), DEVBLAS_R_32F, address(z), DEVBLAS_R_32F, int(ldz, c_int64_t), address(x), DEVBLAS_R_32F, int(ldx, &
         c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(r), address(z), address(x)])
   end subroutine
 
   subroutine scatter_add_d(stream, layout, map, vectors, alpha, r, z, ldz, x, ldx, status)
@@ -3467,6 +3661,7 @@ contains
     call check(c_scatter_add(stream%pointer, layout, map%pointer, int(vectors, c_int64_t), real(alpha, c_double), &
         address(r), DEVBLAS_R_64F, address(z), DEVBLAS_R_64F, int(ldz, c_int64_t), address(x), DEVBLAS_R_64F, int(ldx, &
         c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(r), address(z), address(x)])
   end subroutine
 
   subroutine scatter_add_c(stream, layout, map, vectors, alpha, r, z, ldz, x, ldx, status)
@@ -3485,6 +3680,7 @@ contains
     call check(c_scatter_add(stream%pointer, layout, map%pointer, int(vectors, c_int64_t), real(alpha, c_double), &
         address(r), DEVBLAS_R_32F, address(z), DEVBLAS_C_32F, int(ldz, c_int64_t), address(x), DEVBLAS_C_32F, int(ldx, &
         c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(r), address(z), address(x)])
   end subroutine
 
   subroutine scatter_add_z(stream, layout, map, vectors, alpha, r, z, ldz, x, ldx, status)
@@ -3503,6 +3699,7 @@ contains
     call check(c_scatter_add(stream%pointer, layout, map%pointer, int(vectors, c_int64_t), real(alpha, c_double), &
         address(r), DEVBLAS_R_64F, address(z), DEVBLAS_C_64F, int(ldz, c_int64_t), address(x), DEVBLAS_C_64F, int(ldx, &
         c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(r), address(z), address(x)])
   end subroutine
 
   subroutine constraints_create_raw(stream, count, targets, offsets, starts, sources, weights, points, constraints, &
@@ -3520,6 +3717,8 @@ contains
     if (has_gaps(weights, 'devblas_constraints_create: weights', status)) return
     call check(c_constraints_create(stream%pointer, count, address(targets), address(offsets), address(starts), &
         address(sources), address(weights), points, c_loc(constraints%pointer)), status)
+    call settle(c_settle_stream, stream%pointer, [address(targets), address(offsets), address(starts), &
+        address(sources), address(weights)])
   end subroutine
 
   subroutine constraints_create_narrow(stream, count, targets, offsets, starts, sources, weights, points, constraints, &
@@ -3538,6 +3737,8 @@ contains
     call check(c_constraints_create(stream%pointer, int(count, c_int64_t), address(targets), address(offsets), &
         address(starts), address(sources), address(weights), int(points, c_int64_t), c_loc(constraints%pointer)), &
         status)
+    call settle(c_settle_stream, stream%pointer, [address(targets), address(offsets), address(starts), &
+        address(sources), address(weights)])
   end subroutine
 
   subroutine constraints_destroy_raw(constraints, status)
@@ -3566,6 +3767,7 @@ contains
     if (has_gaps(x, 'devblas_distribute: x', status)) return
     call check(c_distribute(stream%pointer, layout, constraints%pointer, int(vectors, c_int64_t), address(x), &
         DEVBLAS_R_32F, int(ldx, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x)])
   end subroutine
 
   subroutine distribute_d(stream, layout, constraints, vectors, x, ldx, status)
@@ -3578,6 +3780,7 @@ contains
     if (has_gaps(x, 'devblas_distribute: x', status)) return
     call check(c_distribute(stream%pointer, layout, constraints%pointer, int(vectors, c_int64_t), address(x), &
         DEVBLAS_R_64F, int(ldx, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x)])
   end subroutine
 
   subroutine distribute_c(stream, layout, constraints, vectors, x, ldx, status)
@@ -3590,6 +3793,7 @@ contains
     if (has_gaps(x, 'devblas_distribute: x', status)) return
     call check(c_distribute(stream%pointer, layout, constraints%pointer, int(vectors, c_int64_t), address(x), &
         DEVBLAS_C_32F, int(ldx, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x)])
   end subroutine
 
   subroutine distribute_z(stream, layout, constraints, vectors, x, ldx, status)
@@ -3602,6 +3806,7 @@ contains
     if (has_gaps(x, 'devblas_distribute: x', status)) return
     call check(c_distribute(stream%pointer, layout, constraints%pointer, int(vectors, c_int64_t), address(x), &
         DEVBLAS_C_64F, int(ldx, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x)])
   end subroutine
 
   subroutine condense_raw(stream, layout, constraints, vectors, x, x_type, ldx, status)
@@ -3624,6 +3829,7 @@ contains
     if (has_gaps(x, 'devblas_condense: x', status)) return
     call check(c_condense(stream%pointer, layout, constraints%pointer, int(vectors, c_int64_t), address(x), &
         DEVBLAS_R_32F, int(ldx, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x)])
   end subroutine
 
   subroutine condense_d(stream, layout, constraints, vectors, x, ldx, status)
@@ -3636,6 +3842,7 @@ contains
     if (has_gaps(x, 'devblas_condense: x', status)) return
     call check(c_condense(stream%pointer, layout, constraints%pointer, int(vectors, c_int64_t), address(x), &
         DEVBLAS_R_64F, int(ldx, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x)])
   end subroutine
 
   subroutine condense_c(stream, layout, constraints, vectors, x, ldx, status)
@@ -3648,6 +3855,7 @@ contains
     if (has_gaps(x, 'devblas_condense: x', status)) return
     call check(c_condense(stream%pointer, layout, constraints%pointer, int(vectors, c_int64_t), address(x), &
         DEVBLAS_C_32F, int(ldx, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x)])
   end subroutine
 
   subroutine condense_z(stream, layout, constraints, vectors, x, ldx, status)
@@ -3660,6 +3868,7 @@ contains
     if (has_gaps(x, 'devblas_condense: x', status)) return
     call check(c_condense(stream%pointer, layout, constraints%pointer, int(vectors, c_int64_t), address(x), &
         DEVBLAS_C_64F, int(ldx, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x)])
   end subroutine
 
   subroutine device_from_cuda_device_raw(cuda_device, device, status)
@@ -3791,7 +4000,8 @@ contains
     call check(c_gemmt(stream%pointer, uplo, op_a, op_b, int(n, c_int64_t), int(k, c_int64_t), scalar(cmplx(alpha, &
         kind=c_double)), address(a), DEVBLAS_R_32F, int(lda, c_int64_t), address(b), DEVBLAS_R_32F, int(ldb, &
         c_int64_t), scalar(cmplx(beta, kind=c_double)), address(c), DEVBLAS_R_32F, int(ldc, c_int64_t), &
-        or_default(compute)), status)
+        compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b), address(c)])
   end subroutine
 
   subroutine gemmt_d(stream, uplo, op_a, op_b, n, k, alpha, a, lda, b, ldb, beta, c, ldc, compute, status)
@@ -3809,7 +4019,8 @@ contains
     call check(c_gemmt(stream%pointer, uplo, op_a, op_b, int(n, c_int64_t), int(k, c_int64_t), scalar(cmplx(alpha, &
         kind=c_double)), address(a), DEVBLAS_R_64F, int(lda, c_int64_t), address(b), DEVBLAS_R_64F, int(ldb, &
         c_int64_t), scalar(cmplx(beta, kind=c_double)), address(c), DEVBLAS_R_64F, int(ldc, c_int64_t), &
-        or_default(compute)), status)
+        compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b), address(c)])
   end subroutine
 
   subroutine gemmt_c(stream, uplo, op_a, op_b, n, k, alpha, a, lda, b, ldb, beta, c, ldc, compute, status)
@@ -3827,7 +4038,8 @@ contains
     call check(c_gemmt(stream%pointer, uplo, op_a, op_b, int(n, c_int64_t), int(k, c_int64_t), scalar(cmplx(alpha, &
         kind=c_double)), address(a), DEVBLAS_C_32F, int(lda, c_int64_t), address(b), DEVBLAS_C_32F, int(ldb, &
         c_int64_t), scalar(cmplx(beta, kind=c_double)), address(c), DEVBLAS_C_32F, int(ldc, c_int64_t), &
-        or_default(compute)), status)
+        compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b), address(c)])
   end subroutine
 
   subroutine gemmt_z(stream, uplo, op_a, op_b, n, k, alpha, a, lda, b, ldb, beta, c, ldc, compute, status)
@@ -3845,7 +4057,8 @@ contains
     call check(c_gemmt(stream%pointer, uplo, op_a, op_b, int(n, c_int64_t), int(k, c_int64_t), scalar(cmplx(alpha, &
         kind=c_double)), address(a), DEVBLAS_C_64F, int(lda, c_int64_t), address(b), DEVBLAS_C_64F, int(ldb, &
         c_int64_t), scalar(cmplx(beta, kind=c_double)), address(c), DEVBLAS_C_64F, int(ldc, c_int64_t), &
-        or_default(compute)), status)
+        compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b), address(c)])
   end subroutine
 
   subroutine gemm_mixed_raw(stream, op_a, op_b, m, n, k, alpha, a, a_type, lda, b, b_type, ldb, beta, c, c_type, ldc, &
@@ -3875,7 +4088,8 @@ contains
     call check(c_gemm_mixed(stream%pointer, op_a, op_b, int(m, c_int64_t), int(n, c_int64_t), int(k, c_int64_t), &
         scalar(cmplx(alpha, kind=c_double)), address(a), DEVBLAS_R_32F, int(lda, c_int64_t), address(b), &
         DEVBLAS_R_32F, int(ldb, c_int64_t), scalar(cmplx(beta, kind=c_double)), address(c), DEVBLAS_R_32F, int(ldc, &
-        c_int64_t), or_default(compute)), status)
+        c_int64_t), compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b), address(c)])
   end subroutine
 
   subroutine gemm_mixed_d(stream, op_a, op_b, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc, compute, status)
@@ -3893,7 +4107,8 @@ contains
     call check(c_gemm_mixed(stream%pointer, op_a, op_b, int(m, c_int64_t), int(n, c_int64_t), int(k, c_int64_t), &
         scalar(cmplx(alpha, kind=c_double)), address(a), DEVBLAS_R_64F, int(lda, c_int64_t), address(b), &
         DEVBLAS_R_64F, int(ldb, c_int64_t), scalar(cmplx(beta, kind=c_double)), address(c), DEVBLAS_R_64F, int(ldc, &
-        c_int64_t), or_default(compute)), status)
+        c_int64_t), compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b), address(c)])
   end subroutine
 
   subroutine gemm_mixed_c(stream, op_a, op_b, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc, compute, status)
@@ -3912,7 +4127,8 @@ contains
     call check(c_gemm_mixed(stream%pointer, op_a, op_b, int(m, c_int64_t), int(n, c_int64_t), int(k, c_int64_t), &
         scalar(cmplx(alpha, kind=c_double)), address(a), DEVBLAS_C_32F, int(lda, c_int64_t), address(b), &
         DEVBLAS_R_32F, int(ldb, c_int64_t), scalar(cmplx(beta, kind=c_double)), address(c), DEVBLAS_C_32F, int(ldc, &
-        c_int64_t), or_default(compute)), status)
+        c_int64_t), compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b), address(c)])
   end subroutine
 
   subroutine gemm_mixed_z(stream, op_a, op_b, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc, compute, status)
@@ -3931,7 +4147,8 @@ contains
     call check(c_gemm_mixed(stream%pointer, op_a, op_b, int(m, c_int64_t), int(n, c_int64_t), int(k, c_int64_t), &
         scalar(cmplx(alpha, kind=c_double)), address(a), DEVBLAS_C_64F, int(lda, c_int64_t), address(b), &
         DEVBLAS_R_64F, int(ldb, c_int64_t), scalar(cmplx(beta, kind=c_double)), address(c), DEVBLAS_C_64F, int(ldc, &
-        c_int64_t), or_default(compute)), status)
+        c_int64_t), compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b), address(c)])
   end subroutine
 
   subroutine geam_raw(stream, op, m, n, alpha, a, a_type, lda, beta, c, ldc, status)
@@ -3957,6 +4174,7 @@ contains
     call check(c_geam(stream%pointer, op, int(m, c_int64_t), int(n, c_int64_t), scalar(cmplx(alpha, kind=c_double)), &
         address(a), DEVBLAS_R_32F, int(lda, c_int64_t), scalar(cmplx(beta, kind=c_double)), address(c), int(ldc, &
         c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(c)])
   end subroutine
 
   subroutine geam_d(stream, op, m, n, alpha, a, lda, beta, c, ldc, status)
@@ -3972,6 +4190,7 @@ contains
     call check(c_geam(stream%pointer, op, int(m, c_int64_t), int(n, c_int64_t), scalar(cmplx(alpha, kind=c_double)), &
         address(a), DEVBLAS_R_64F, int(lda, c_int64_t), scalar(cmplx(beta, kind=c_double)), address(c), int(ldc, &
         c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(c)])
   end subroutine
 
   subroutine geam_c(stream, op, m, n, alpha, a, lda, beta, c, ldc, status)
@@ -3987,6 +4206,7 @@ contains
     call check(c_geam(stream%pointer, op, int(m, c_int64_t), int(n, c_int64_t), scalar(cmplx(alpha, kind=c_double)), &
         address(a), DEVBLAS_C_32F, int(lda, c_int64_t), scalar(cmplx(beta, kind=c_double)), address(c), int(ldc, &
         c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(c)])
   end subroutine
 
   subroutine geam_z(stream, op, m, n, alpha, a, lda, beta, c, ldc, status)
@@ -4002,6 +4222,7 @@ contains
     call check(c_geam(stream%pointer, op, int(m, c_int64_t), int(n, c_int64_t), scalar(cmplx(alpha, kind=c_double)), &
         address(a), DEVBLAS_C_64F, int(lda, c_int64_t), scalar(cmplx(beta, kind=c_double)), address(c), int(ldc, &
         c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(c)])
   end subroutine
 
   subroutine hemm_raw(stream, side, uplo, m, n, alpha, a, a_type, lda, b, ldb, beta, c, ldc, compute, status)
@@ -4028,7 +4249,8 @@ contains
     if (has_gaps(c, 'devblas_hemm: c', status)) return
     call check(c_hemm(stream%pointer, side, uplo, int(m, c_int64_t), int(n, c_int64_t), scalar(cmplx(alpha, &
         kind=c_double)), address(a), DEVBLAS_R_32F, int(lda, c_int64_t), address(b), int(ldb, c_int64_t), &
-        scalar(cmplx(beta, kind=c_double)), address(c), int(ldc, c_int64_t), or_default(compute)), status)
+        scalar(cmplx(beta, kind=c_double)), address(c), int(ldc, c_int64_t), compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b), address(c)])
   end subroutine
 
   subroutine hemm_d(stream, side, uplo, m, n, alpha, a, lda, b, ldb, beta, c, ldc, compute, status)
@@ -4045,7 +4267,8 @@ contains
     if (has_gaps(c, 'devblas_hemm: c', status)) return
     call check(c_hemm(stream%pointer, side, uplo, int(m, c_int64_t), int(n, c_int64_t), scalar(cmplx(alpha, &
         kind=c_double)), address(a), DEVBLAS_R_64F, int(lda, c_int64_t), address(b), int(ldb, c_int64_t), &
-        scalar(cmplx(beta, kind=c_double)), address(c), int(ldc, c_int64_t), or_default(compute)), status)
+        scalar(cmplx(beta, kind=c_double)), address(c), int(ldc, c_int64_t), compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b), address(c)])
   end subroutine
 
   subroutine hemm_c(stream, side, uplo, m, n, alpha, a, lda, b, ldb, beta, c, ldc, compute, status)
@@ -4062,7 +4285,8 @@ contains
     if (has_gaps(c, 'devblas_hemm: c', status)) return
     call check(c_hemm(stream%pointer, side, uplo, int(m, c_int64_t), int(n, c_int64_t), scalar(cmplx(alpha, &
         kind=c_double)), address(a), DEVBLAS_C_32F, int(lda, c_int64_t), address(b), int(ldb, c_int64_t), &
-        scalar(cmplx(beta, kind=c_double)), address(c), int(ldc, c_int64_t), or_default(compute)), status)
+        scalar(cmplx(beta, kind=c_double)), address(c), int(ldc, c_int64_t), compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b), address(c)])
   end subroutine
 
   subroutine hemm_z(stream, side, uplo, m, n, alpha, a, lda, b, ldb, beta, c, ldc, compute, status)
@@ -4079,7 +4303,8 @@ contains
     if (has_gaps(c, 'devblas_hemm: c', status)) return
     call check(c_hemm(stream%pointer, side, uplo, int(m, c_int64_t), int(n, c_int64_t), scalar(cmplx(alpha, &
         kind=c_double)), address(a), DEVBLAS_C_64F, int(lda, c_int64_t), address(b), int(ldb, c_int64_t), &
-        scalar(cmplx(beta, kind=c_double)), address(c), int(ldc, c_int64_t), or_default(compute)), status)
+        scalar(cmplx(beta, kind=c_double)), address(c), int(ldc, c_int64_t), compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b), address(c)])
   end subroutine
 
   subroutine symm_raw(stream, side, uplo, m, n, alpha, a, a_type, lda, b, ldb, beta, c, ldc, compute, status)
@@ -4106,7 +4331,8 @@ contains
     if (has_gaps(c, 'devblas_symm: c', status)) return
     call check(c_symm(stream%pointer, side, uplo, int(m, c_int64_t), int(n, c_int64_t), scalar(cmplx(alpha, &
         kind=c_double)), address(a), DEVBLAS_R_32F, int(lda, c_int64_t), address(b), int(ldb, c_int64_t), &
-        scalar(cmplx(beta, kind=c_double)), address(c), int(ldc, c_int64_t), or_default(compute)), status)
+        scalar(cmplx(beta, kind=c_double)), address(c), int(ldc, c_int64_t), compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b), address(c)])
   end subroutine
 
   subroutine symm_d(stream, side, uplo, m, n, alpha, a, lda, b, ldb, beta, c, ldc, compute, status)
@@ -4123,7 +4349,8 @@ contains
     if (has_gaps(c, 'devblas_symm: c', status)) return
     call check(c_symm(stream%pointer, side, uplo, int(m, c_int64_t), int(n, c_int64_t), scalar(cmplx(alpha, &
         kind=c_double)), address(a), DEVBLAS_R_64F, int(lda, c_int64_t), address(b), int(ldb, c_int64_t), &
-        scalar(cmplx(beta, kind=c_double)), address(c), int(ldc, c_int64_t), or_default(compute)), status)
+        scalar(cmplx(beta, kind=c_double)), address(c), int(ldc, c_int64_t), compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b), address(c)])
   end subroutine
 
   subroutine symm_c(stream, side, uplo, m, n, alpha, a, lda, b, ldb, beta, c, ldc, compute, status)
@@ -4140,7 +4367,8 @@ contains
     if (has_gaps(c, 'devblas_symm: c', status)) return
     call check(c_symm(stream%pointer, side, uplo, int(m, c_int64_t), int(n, c_int64_t), scalar(cmplx(alpha, &
         kind=c_double)), address(a), DEVBLAS_C_32F, int(lda, c_int64_t), address(b), int(ldb, c_int64_t), &
-        scalar(cmplx(beta, kind=c_double)), address(c), int(ldc, c_int64_t), or_default(compute)), status)
+        scalar(cmplx(beta, kind=c_double)), address(c), int(ldc, c_int64_t), compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b), address(c)])
   end subroutine
 
   subroutine symm_z(stream, side, uplo, m, n, alpha, a, lda, b, ldb, beta, c, ldc, compute, status)
@@ -4157,7 +4385,8 @@ contains
     if (has_gaps(c, 'devblas_symm: c', status)) return
     call check(c_symm(stream%pointer, side, uplo, int(m, c_int64_t), int(n, c_int64_t), scalar(cmplx(alpha, &
         kind=c_double)), address(a), DEVBLAS_C_64F, int(lda, c_int64_t), address(b), int(ldb, c_int64_t), &
-        scalar(cmplx(beta, kind=c_double)), address(c), int(ldc, c_int64_t), or_default(compute)), status)
+        scalar(cmplx(beta, kind=c_double)), address(c), int(ldc, c_int64_t), compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b), address(c)])
   end subroutine
 
   subroutine herk_raw(stream, uplo, op, n, k, alpha, a, a_type, lda, beta, c, ldc, compute, status)
@@ -4183,7 +4412,8 @@ contains
     if (has_gaps(c, 'devblas_herk: c', status)) return
     call check(c_herk(stream%pointer, uplo, op, int(n, c_int64_t), int(k, c_int64_t), scalar(cmplx(alpha, &
         kind=c_double)), address(a), DEVBLAS_R_32F, int(lda, c_int64_t), scalar(cmplx(beta, kind=c_double)), &
-        address(c), int(ldc, c_int64_t), or_default(compute)), status)
+        address(c), int(ldc, c_int64_t), compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(c)])
   end subroutine
 
   subroutine herk_d(stream, uplo, op, n, k, alpha, a, lda, beta, c, ldc, compute, status)
@@ -4199,7 +4429,8 @@ contains
     if (has_gaps(c, 'devblas_herk: c', status)) return
     call check(c_herk(stream%pointer, uplo, op, int(n, c_int64_t), int(k, c_int64_t), scalar(cmplx(alpha, &
         kind=c_double)), address(a), DEVBLAS_R_64F, int(lda, c_int64_t), scalar(cmplx(beta, kind=c_double)), &
-        address(c), int(ldc, c_int64_t), or_default(compute)), status)
+        address(c), int(ldc, c_int64_t), compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(c)])
   end subroutine
 
   subroutine herk_c(stream, uplo, op, n, k, alpha, a, lda, beta, c, ldc, compute, status)
@@ -4215,7 +4446,8 @@ contains
     if (has_gaps(c, 'devblas_herk: c', status)) return
     call check(c_herk(stream%pointer, uplo, op, int(n, c_int64_t), int(k, c_int64_t), scalar(cmplx(alpha, &
         kind=c_double)), address(a), DEVBLAS_C_32F, int(lda, c_int64_t), scalar(cmplx(beta, kind=c_double)), &
-        address(c), int(ldc, c_int64_t), or_default(compute)), status)
+        address(c), int(ldc, c_int64_t), compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(c)])
   end subroutine
 
   subroutine herk_z(stream, uplo, op, n, k, alpha, a, lda, beta, c, ldc, compute, status)
@@ -4231,7 +4463,8 @@ contains
     if (has_gaps(c, 'devblas_herk: c', status)) return
     call check(c_herk(stream%pointer, uplo, op, int(n, c_int64_t), int(k, c_int64_t), scalar(cmplx(alpha, &
         kind=c_double)), address(a), DEVBLAS_C_64F, int(lda, c_int64_t), scalar(cmplx(beta, kind=c_double)), &
-        address(c), int(ldc, c_int64_t), or_default(compute)), status)
+        address(c), int(ldc, c_int64_t), compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(c)])
   end subroutine
 
   subroutine syrk_raw(stream, uplo, op, n, k, alpha, a, a_type, lda, beta, c, ldc, compute, status)
@@ -4257,7 +4490,8 @@ contains
     if (has_gaps(c, 'devblas_syrk: c', status)) return
     call check(c_syrk(stream%pointer, uplo, op, int(n, c_int64_t), int(k, c_int64_t), scalar(cmplx(alpha, &
         kind=c_double)), address(a), DEVBLAS_R_32F, int(lda, c_int64_t), scalar(cmplx(beta, kind=c_double)), &
-        address(c), int(ldc, c_int64_t), or_default(compute)), status)
+        address(c), int(ldc, c_int64_t), compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(c)])
   end subroutine
 
   subroutine syrk_d(stream, uplo, op, n, k, alpha, a, lda, beta, c, ldc, compute, status)
@@ -4273,7 +4507,8 @@ contains
     if (has_gaps(c, 'devblas_syrk: c', status)) return
     call check(c_syrk(stream%pointer, uplo, op, int(n, c_int64_t), int(k, c_int64_t), scalar(cmplx(alpha, &
         kind=c_double)), address(a), DEVBLAS_R_64F, int(lda, c_int64_t), scalar(cmplx(beta, kind=c_double)), &
-        address(c), int(ldc, c_int64_t), or_default(compute)), status)
+        address(c), int(ldc, c_int64_t), compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(c)])
   end subroutine
 
   subroutine syrk_c(stream, uplo, op, n, k, alpha, a, lda, beta, c, ldc, compute, status)
@@ -4289,7 +4524,8 @@ contains
     if (has_gaps(c, 'devblas_syrk: c', status)) return
     call check(c_syrk(stream%pointer, uplo, op, int(n, c_int64_t), int(k, c_int64_t), scalar(cmplx(alpha, &
         kind=c_double)), address(a), DEVBLAS_C_32F, int(lda, c_int64_t), scalar(cmplx(beta, kind=c_double)), &
-        address(c), int(ldc, c_int64_t), or_default(compute)), status)
+        address(c), int(ldc, c_int64_t), compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(c)])
   end subroutine
 
   subroutine syrk_z(stream, uplo, op, n, k, alpha, a, lda, beta, c, ldc, compute, status)
@@ -4305,7 +4541,8 @@ contains
     if (has_gaps(c, 'devblas_syrk: c', status)) return
     call check(c_syrk(stream%pointer, uplo, op, int(n, c_int64_t), int(k, c_int64_t), scalar(cmplx(alpha, &
         kind=c_double)), address(a), DEVBLAS_C_64F, int(lda, c_int64_t), scalar(cmplx(beta, kind=c_double)), &
-        address(c), int(ldc, c_int64_t), or_default(compute)), status)
+        address(c), int(ldc, c_int64_t), compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(c)])
   end subroutine
 
   subroutine her2k_raw(stream, uplo, op, n, k, alpha, a, a_type, lda, b, ldb, beta, c, ldc, compute, status)
@@ -4332,7 +4569,8 @@ contains
     if (has_gaps(c, 'devblas_her2k: c', status)) return
     call check(c_her2k(stream%pointer, uplo, op, int(n, c_int64_t), int(k, c_int64_t), scalar(cmplx(alpha, &
         kind=c_double)), address(a), DEVBLAS_R_32F, int(lda, c_int64_t), address(b), int(ldb, c_int64_t), &
-        scalar(cmplx(beta, kind=c_double)), address(c), int(ldc, c_int64_t), or_default(compute)), status)
+        scalar(cmplx(beta, kind=c_double)), address(c), int(ldc, c_int64_t), compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b), address(c)])
   end subroutine
 
   subroutine her2k_d(stream, uplo, op, n, k, alpha, a, lda, b, ldb, beta, c, ldc, compute, status)
@@ -4349,7 +4587,8 @@ contains
     if (has_gaps(c, 'devblas_her2k: c', status)) return
     call check(c_her2k(stream%pointer, uplo, op, int(n, c_int64_t), int(k, c_int64_t), scalar(cmplx(alpha, &
         kind=c_double)), address(a), DEVBLAS_R_64F, int(lda, c_int64_t), address(b), int(ldb, c_int64_t), &
-        scalar(cmplx(beta, kind=c_double)), address(c), int(ldc, c_int64_t), or_default(compute)), status)
+        scalar(cmplx(beta, kind=c_double)), address(c), int(ldc, c_int64_t), compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b), address(c)])
   end subroutine
 
   subroutine her2k_c(stream, uplo, op, n, k, alpha, a, lda, b, ldb, beta, c, ldc, compute, status)
@@ -4367,7 +4606,8 @@ contains
     if (has_gaps(c, 'devblas_her2k: c', status)) return
     call check(c_her2k(stream%pointer, uplo, op, int(n, c_int64_t), int(k, c_int64_t), scalar(cmplx(alpha, &
         kind=c_double)), address(a), DEVBLAS_C_32F, int(lda, c_int64_t), address(b), int(ldb, c_int64_t), &
-        scalar(cmplx(beta, kind=c_double)), address(c), int(ldc, c_int64_t), or_default(compute)), status)
+        scalar(cmplx(beta, kind=c_double)), address(c), int(ldc, c_int64_t), compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b), address(c)])
   end subroutine
 
   subroutine her2k_z(stream, uplo, op, n, k, alpha, a, lda, b, ldb, beta, c, ldc, compute, status)
@@ -4385,7 +4625,8 @@ contains
     if (has_gaps(c, 'devblas_her2k: c', status)) return
     call check(c_her2k(stream%pointer, uplo, op, int(n, c_int64_t), int(k, c_int64_t), scalar(cmplx(alpha, &
         kind=c_double)), address(a), DEVBLAS_C_64F, int(lda, c_int64_t), address(b), int(ldb, c_int64_t), &
-        scalar(cmplx(beta, kind=c_double)), address(c), int(ldc, c_int64_t), or_default(compute)), status)
+        scalar(cmplx(beta, kind=c_double)), address(c), int(ldc, c_int64_t), compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b), address(c)])
   end subroutine
 
   subroutine syr2k_raw(stream, uplo, op, n, k, alpha, a, a_type, lda, b, ldb, beta, c, ldc, compute, status)
@@ -4412,7 +4653,8 @@ contains
     if (has_gaps(c, 'devblas_syr2k: c', status)) return
     call check(c_syr2k(stream%pointer, uplo, op, int(n, c_int64_t), int(k, c_int64_t), scalar(cmplx(alpha, &
         kind=c_double)), address(a), DEVBLAS_R_32F, int(lda, c_int64_t), address(b), int(ldb, c_int64_t), &
-        scalar(cmplx(beta, kind=c_double)), address(c), int(ldc, c_int64_t), or_default(compute)), status)
+        scalar(cmplx(beta, kind=c_double)), address(c), int(ldc, c_int64_t), compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b), address(c)])
   end subroutine
 
   subroutine syr2k_d(stream, uplo, op, n, k, alpha, a, lda, b, ldb, beta, c, ldc, compute, status)
@@ -4429,7 +4671,8 @@ contains
     if (has_gaps(c, 'devblas_syr2k: c', status)) return
     call check(c_syr2k(stream%pointer, uplo, op, int(n, c_int64_t), int(k, c_int64_t), scalar(cmplx(alpha, &
         kind=c_double)), address(a), DEVBLAS_R_64F, int(lda, c_int64_t), address(b), int(ldb, c_int64_t), &
-        scalar(cmplx(beta, kind=c_double)), address(c), int(ldc, c_int64_t), or_default(compute)), status)
+        scalar(cmplx(beta, kind=c_double)), address(c), int(ldc, c_int64_t), compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b), address(c)])
   end subroutine
 
   subroutine syr2k_c(stream, uplo, op, n, k, alpha, a, lda, b, ldb, beta, c, ldc, compute, status)
@@ -4446,7 +4689,8 @@ contains
     if (has_gaps(c, 'devblas_syr2k: c', status)) return
     call check(c_syr2k(stream%pointer, uplo, op, int(n, c_int64_t), int(k, c_int64_t), scalar(cmplx(alpha, &
         kind=c_double)), address(a), DEVBLAS_C_32F, int(lda, c_int64_t), address(b), int(ldb, c_int64_t), &
-        scalar(cmplx(beta, kind=c_double)), address(c), int(ldc, c_int64_t), or_default(compute)), status)
+        scalar(cmplx(beta, kind=c_double)), address(c), int(ldc, c_int64_t), compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b), address(c)])
   end subroutine
 
   subroutine syr2k_z(stream, uplo, op, n, k, alpha, a, lda, b, ldb, beta, c, ldc, compute, status)
@@ -4463,7 +4707,8 @@ contains
     if (has_gaps(c, 'devblas_syr2k: c', status)) return
     call check(c_syr2k(stream%pointer, uplo, op, int(n, c_int64_t), int(k, c_int64_t), scalar(cmplx(alpha, &
         kind=c_double)), address(a), DEVBLAS_C_64F, int(lda, c_int64_t), address(b), int(ldb, c_int64_t), &
-        scalar(cmplx(beta, kind=c_double)), address(c), int(ldc, c_int64_t), or_default(compute)), status)
+        scalar(cmplx(beta, kind=c_double)), address(c), int(ldc, c_int64_t), compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b), address(c)])
   end subroutine
 
   subroutine trsm_raw(stream, side, uplo, op, diag, m, n, alpha, a, a_type, lda, b, ldb, status)
@@ -4488,6 +4733,7 @@ contains
     if (has_gaps(b, 'devblas_trsm: b', status)) return
     call check(c_trsm(stream%pointer, side, uplo, op, diag, int(m, c_int64_t), int(n, c_int64_t), scalar(cmplx(alpha, &
         kind=c_double)), address(a), DEVBLAS_R_32F, int(lda, c_int64_t), address(b), int(ldb, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b)])
   end subroutine
 
   subroutine trsm_d(stream, side, uplo, op, diag, m, n, alpha, a, lda, b, ldb, status)
@@ -4502,6 +4748,7 @@ contains
     if (has_gaps(b, 'devblas_trsm: b', status)) return
     call check(c_trsm(stream%pointer, side, uplo, op, diag, int(m, c_int64_t), int(n, c_int64_t), scalar(cmplx(alpha, &
         kind=c_double)), address(a), DEVBLAS_R_64F, int(lda, c_int64_t), address(b), int(ldb, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b)])
   end subroutine
 
   subroutine trsm_c(stream, side, uplo, op, diag, m, n, alpha, a, lda, b, ldb, status)
@@ -4516,6 +4763,7 @@ contains
     if (has_gaps(b, 'devblas_trsm: b', status)) return
     call check(c_trsm(stream%pointer, side, uplo, op, diag, int(m, c_int64_t), int(n, c_int64_t), scalar(cmplx(alpha, &
         kind=c_double)), address(a), DEVBLAS_C_32F, int(lda, c_int64_t), address(b), int(ldb, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b)])
   end subroutine
 
   subroutine trsm_z(stream, side, uplo, op, diag, m, n, alpha, a, lda, b, ldb, status)
@@ -4530,6 +4778,7 @@ contains
     if (has_gaps(b, 'devblas_trsm: b', status)) return
     call check(c_trsm(stream%pointer, side, uplo, op, diag, int(m, c_int64_t), int(n, c_int64_t), scalar(cmplx(alpha, &
         kind=c_double)), address(a), DEVBLAS_C_64F, int(lda, c_int64_t), address(b), int(ldb, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b)])
   end subroutine
 
   subroutine trmm_raw(stream, side, uplo, op, diag, m, n, alpha, a, a_type, lda, b, ldb, status)
@@ -4554,6 +4803,7 @@ contains
     if (has_gaps(b, 'devblas_trmm: b', status)) return
     call check(c_trmm(stream%pointer, side, uplo, op, diag, int(m, c_int64_t), int(n, c_int64_t), scalar(cmplx(alpha, &
         kind=c_double)), address(a), DEVBLAS_R_32F, int(lda, c_int64_t), address(b), int(ldb, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b)])
   end subroutine
 
   subroutine trmm_d(stream, side, uplo, op, diag, m, n, alpha, a, lda, b, ldb, status)
@@ -4568,6 +4818,7 @@ contains
     if (has_gaps(b, 'devblas_trmm: b', status)) return
     call check(c_trmm(stream%pointer, side, uplo, op, diag, int(m, c_int64_t), int(n, c_int64_t), scalar(cmplx(alpha, &
         kind=c_double)), address(a), DEVBLAS_R_64F, int(lda, c_int64_t), address(b), int(ldb, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b)])
   end subroutine
 
   subroutine trmm_c(stream, side, uplo, op, diag, m, n, alpha, a, lda, b, ldb, status)
@@ -4582,6 +4833,7 @@ contains
     if (has_gaps(b, 'devblas_trmm: b', status)) return
     call check(c_trmm(stream%pointer, side, uplo, op, diag, int(m, c_int64_t), int(n, c_int64_t), scalar(cmplx(alpha, &
         kind=c_double)), address(a), DEVBLAS_C_32F, int(lda, c_int64_t), address(b), int(ldb, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b)])
   end subroutine
 
   subroutine trmm_z(stream, side, uplo, op, diag, m, n, alpha, a, lda, b, ldb, status)
@@ -4596,6 +4848,23 @@ contains
     if (has_gaps(b, 'devblas_trmm: b', status)) return
     call check(c_trmm(stream%pointer, side, uplo, op, diag, int(m, c_int64_t), int(n, c_int64_t), scalar(cmplx(alpha, &
         kind=c_double)), address(a), DEVBLAS_C_64F, int(lda, c_int64_t), address(b), int(ldb, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b)])
+  end subroutine
+
+  subroutine settle_stream_raw(stream, arrays, count, status)
+    integer(c_int64_t), intent(in) :: count
+    type(c_ptr), dimension(*), target, intent(in) :: arrays
+    type(devblas_stream), intent(in) :: stream
+    integer, intent(out), optional :: status
+    call check(c_settle_stream(stream%pointer, c_loc(arrays), count), status)
+  end subroutine
+
+  subroutine settle_stream_narrow(stream, arrays, count, status)
+    integer(c_int32_t), intent(in) :: count
+    type(c_ptr), dimension(*), target, intent(in) :: arrays
+    type(devblas_stream), intent(in) :: stream
+    integer, intent(out), optional :: status
+    call check(c_settle_stream(stream%pointer, c_loc(arrays), int(count, c_int64_t)), status)
   end subroutine
 
   subroutine malloc_raw(stream, bytes, pointer, status)
@@ -4636,6 +4905,7 @@ contains
     if (has_gaps(right, 'devblas_cell_operator_create: right', status)) return
     call check(c_cell_operator_create(stream%pointer, points, cells, address(sizes), address(indices), address(left), &
         address(right), data_type, c_loc(h%pointer)), status)
+    call settle(c_settle_stream, stream%pointer, [address(sizes), address(indices), address(left), address(right)])
   end subroutine
 
   subroutine cell_operator_create_narrow(stream, points, cells, sizes, indices, left, right, data_type, h, status)
@@ -4651,6 +4921,7 @@ contains
     if (has_gaps(right, 'devblas_cell_operator_create: right', status)) return
     call check(c_cell_operator_create(stream%pointer, int(points, c_int64_t), int(cells, c_int64_t), address(sizes), &
         address(indices), address(left), address(right), data_type, c_loc(h%pointer)), status)
+    call settle(c_settle_stream, stream%pointer, [address(sizes), address(indices), address(left), address(right)])
   end subroutine
 
   subroutine cell_operator_set_matrices_raw(stream, h, first, op_a, n, a, a_type, lda, stride_a, batch, status)
@@ -4674,6 +4945,7 @@ contains
     if (has_gaps(a, 'devblas_cell_operator_set_matrices: a', status)) return
     call check(c_cell_operator_set_matrices(stream%pointer, h%pointer, int(first, c_int64_t), op_a, int(n, c_int64_t), &
         address(a), DEVBLAS_R_32F, int(lda, c_int64_t), int(stride_a, c_int64_t), int(batch, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a)])
   end subroutine
 
   subroutine cell_operator_set_matrices_d(stream, h, first, op_a, n, a, lda, stride_a, batch, status)
@@ -4686,6 +4958,7 @@ contains
     if (has_gaps(a, 'devblas_cell_operator_set_matrices: a', status)) return
     call check(c_cell_operator_set_matrices(stream%pointer, h%pointer, int(first, c_int64_t), op_a, int(n, c_int64_t), &
         address(a), DEVBLAS_R_64F, int(lda, c_int64_t), int(stride_a, c_int64_t), int(batch, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a)])
   end subroutine
 
   subroutine cell_operator_set_matrices_c(stream, h, first, op_a, n, a, lda, stride_a, batch, status)
@@ -4698,6 +4971,7 @@ contains
     if (has_gaps(a, 'devblas_cell_operator_set_matrices: a', status)) return
     call check(c_cell_operator_set_matrices(stream%pointer, h%pointer, int(first, c_int64_t), op_a, int(n, c_int64_t), &
         address(a), DEVBLAS_C_32F, int(lda, c_int64_t), int(stride_a, c_int64_t), int(batch, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a)])
   end subroutine
 
   subroutine cell_operator_set_matrices_z(stream, h, first, op_a, n, a, lda, stride_a, batch, status)
@@ -4710,6 +4984,7 @@ contains
     if (has_gaps(a, 'devblas_cell_operator_set_matrices: a', status)) return
     call check(c_cell_operator_set_matrices(stream%pointer, h%pointer, int(first, c_int64_t), op_a, int(n, c_int64_t), &
         address(a), DEVBLAS_C_64F, int(lda, c_int64_t), int(stride_a, c_int64_t), int(batch, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a)])
   end subroutine
 
   subroutine cell_operator_set_projectors_raw(stream, h, atoms, projectors, sizes, indices, values, couplings, &
@@ -4726,6 +5001,7 @@ contains
     if (has_gaps(indices, 'devblas_cell_operator_set_projectors: indices', status)) return
     call check(c_cell_operator_set_projectors(stream%pointer, h%pointer, atoms, address(projectors), address(sizes), &
         address(indices), values, couplings, data_type), status)
+    call settle(c_settle_stream, stream%pointer, [address(projectors), address(sizes), address(indices)])
   end subroutine
 
   subroutine cell_operator_set_projectors_s(stream, h, atoms, projectors, sizes, indices, values, couplings, status)
@@ -4742,6 +5018,8 @@ contains
     if (has_gaps(couplings, 'devblas_cell_operator_set_projectors: couplings', status)) return
     call check(c_cell_operator_set_projectors(stream%pointer, h%pointer, int(atoms, c_int64_t), address(projectors), &
         address(sizes), address(indices), address(values), address(couplings), DEVBLAS_R_32F), status)
+    call settle(c_settle_stream, stream%pointer, [address(projectors), address(sizes), address(indices), &
+        address(values), address(couplings)])
   end subroutine
 
   subroutine cell_operator_set_projectors_d(stream, h, atoms, projectors, sizes, indices, values, couplings, status)
@@ -4758,6 +5036,8 @@ contains
     if (has_gaps(couplings, 'devblas_cell_operator_set_projectors: couplings', status)) return
     call check(c_cell_operator_set_projectors(stream%pointer, h%pointer, int(atoms, c_int64_t), address(projectors), &
         address(sizes), address(indices), address(values), address(couplings), DEVBLAS_R_64F), status)
+    call settle(c_settle_stream, stream%pointer, [address(projectors), address(sizes), address(indices), &
+        address(values), address(couplings)])
   end subroutine
 
   subroutine cell_operator_set_projectors_c(stream, h, atoms, projectors, sizes, indices, values, couplings, status)
@@ -4774,6 +5054,8 @@ contains
     if (has_gaps(couplings, 'devblas_cell_operator_set_projectors: couplings', status)) return
     call check(c_cell_operator_set_projectors(stream%pointer, h%pointer, int(atoms, c_int64_t), address(projectors), &
         address(sizes), address(indices), address(values), address(couplings), DEVBLAS_C_32F), status)
+    call settle(c_settle_stream, stream%pointer, [address(projectors), address(sizes), address(indices), &
+        address(values), address(couplings)])
   end subroutine
 
   subroutine cell_operator_set_projectors_z(stream, h, atoms, projectors, sizes, indices, values, couplings, status)
@@ -4790,6 +5072,8 @@ contains
     if (has_gaps(couplings, 'devblas_cell_operator_set_projectors: couplings', status)) return
     call check(c_cell_operator_set_projectors(stream%pointer, h%pointer, int(atoms, c_int64_t), address(projectors), &
         address(sizes), address(indices), address(values), address(couplings), DEVBLAS_C_64F), status)
+    call settle(c_settle_stream, stream%pointer, [address(projectors), address(sizes), address(indices), &
+        address(values), address(couplings)])
   end subroutine
 
   subroutine dense_operator_create_raw(stream, n, a, a_type, lda, h, status)
@@ -4811,6 +5095,7 @@ contains
     if (has_gaps(a, 'devblas_dense_operator_create: a', status)) return
     call check(c_dense_operator_create(stream%pointer, int(n, c_int64_t), address(a), DEVBLAS_R_32F, int(lda, &
         c_int64_t), c_loc(h%pointer)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a)])
   end subroutine
 
   subroutine dense_operator_create_d(stream, n, a, lda, h, status)
@@ -4822,6 +5107,7 @@ contains
     if (has_gaps(a, 'devblas_dense_operator_create: a', status)) return
     call check(c_dense_operator_create(stream%pointer, int(n, c_int64_t), address(a), DEVBLAS_R_64F, int(lda, &
         c_int64_t), c_loc(h%pointer)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a)])
   end subroutine
 
   subroutine dense_operator_create_c(stream, n, a, lda, h, status)
@@ -4833,6 +5119,7 @@ contains
     if (has_gaps(a, 'devblas_dense_operator_create: a', status)) return
     call check(c_dense_operator_create(stream%pointer, int(n, c_int64_t), address(a), DEVBLAS_C_32F, int(lda, &
         c_int64_t), c_loc(h%pointer)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a)])
   end subroutine
 
   subroutine dense_operator_create_z(stream, n, a, lda, h, status)
@@ -4844,6 +5131,7 @@ contains
     if (has_gaps(a, 'devblas_dense_operator_create: a', status)) return
     call check(c_dense_operator_create(stream%pointer, int(n, c_int64_t), address(a), DEVBLAS_C_64F, int(lda, &
         c_int64_t), c_loc(h%pointer)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a)])
   end subroutine
 
   subroutine callback_operator_create_raw(apply, data, h, status)
@@ -4887,7 +5175,8 @@ contains
     if (has_gaps(y, 'devblas_operator_apply: y', status)) return
     call check(c_operator_apply(stream%pointer, h%pointer, layout, int(points, c_int64_t), int(vectors, c_int64_t), &
         real(a, c_double), real(b, c_double), real(c, c_double), address(x), int(ldx, c_int64_t), address(y), int(ldy, &
-        c_int64_t), DEVBLAS_R_32F, or_default(compute)), status)
+        c_int64_t), DEVBLAS_R_32F, compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y)])
   end subroutine
 
   subroutine operator_apply_d(stream, h, layout, points, vectors, a, b, c, x, ldx, y, ldy, compute, status)
@@ -4904,7 +5193,8 @@ contains
     if (has_gaps(y, 'devblas_operator_apply: y', status)) return
     call check(c_operator_apply(stream%pointer, h%pointer, layout, int(points, c_int64_t), int(vectors, c_int64_t), &
         real(a, c_double), real(b, c_double), real(c, c_double), address(x), int(ldx, c_int64_t), address(y), int(ldy, &
-        c_int64_t), DEVBLAS_R_64F, or_default(compute)), status)
+        c_int64_t), DEVBLAS_R_64F, compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y)])
   end subroutine
 
   subroutine operator_apply_c(stream, h, layout, points, vectors, a, b, c, x, ldx, y, ldy, compute, status)
@@ -4921,7 +5211,8 @@ contains
     if (has_gaps(y, 'devblas_operator_apply: y', status)) return
     call check(c_operator_apply(stream%pointer, h%pointer, layout, int(points, c_int64_t), int(vectors, c_int64_t), &
         real(a, c_double), real(b, c_double), real(c, c_double), address(x), int(ldx, c_int64_t), address(y), int(ldy, &
-        c_int64_t), DEVBLAS_C_32F, or_default(compute)), status)
+        c_int64_t), DEVBLAS_C_32F, compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y)])
   end subroutine
 
   subroutine operator_apply_z(stream, h, layout, points, vectors, a, b, c, x, ldx, y, ldy, compute, status)
@@ -4938,7 +5229,8 @@ contains
     if (has_gaps(y, 'devblas_operator_apply: y', status)) return
     call check(c_operator_apply(stream%pointer, h%pointer, layout, int(points, c_int64_t), int(vectors, c_int64_t), &
         real(a, c_double), real(b, c_double), real(c, c_double), address(x), int(ldx, c_int64_t), address(y), int(ldy, &
-        c_int64_t), DEVBLAS_C_64F, or_default(compute)), status)
+        c_int64_t), DEVBLAS_C_64F, compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y)])
   end subroutine
 
   subroutine cell_subset_create_raw(stream, h, count, cells, subset, status)
@@ -4950,6 +5242,7 @@ contains
     integer, intent(out), optional :: status
     if (has_gaps(cells, 'devblas_cell_subset_create: cells', status)) return
     call check(c_cell_subset_create(stream%pointer, h%pointer, count, address(cells), c_loc(subset%pointer)), status)
+    call settle(c_settle_stream, stream%pointer, [address(cells)])
   end subroutine
 
   subroutine cell_subset_create_narrow(stream, h, count, cells, subset, status)
@@ -4962,6 +5255,7 @@ contains
     if (has_gaps(cells, 'devblas_cell_subset_create: cells', status)) return
     call check(c_cell_subset_create(stream%pointer, h%pointer, int(count, c_int64_t), address(cells), &
         c_loc(subset%pointer)), status)
+    call settle(c_settle_stream, stream%pointer, [address(cells)])
   end subroutine
 
   subroutine cell_subset_destroy_raw(subset, status)
@@ -5000,7 +5294,8 @@ contains
     if (has_gaps(y, 'devblas_cell_operator_apply_subset: y', status)) return
     call check(c_cell_operator_apply_subset(stream%pointer, h%pointer, subset%pointer, layout, int(vectors, &
         c_int64_t), real(a, c_double), real(b, c_double), real(c, c_double), address(x), int(ldx, c_int64_t), &
-        address(y), int(ldy, c_int64_t), DEVBLAS_R_32F, or_default(compute)), status)
+        address(y), int(ldy, c_int64_t), DEVBLAS_R_32F, compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y)])
   end subroutine
 
   subroutine cell_operator_apply_subset_d(stream, h, subset, layout, vectors, a, b, c, x, ldx, y, ldy, compute, &
@@ -5019,7 +5314,8 @@ contains
     if (has_gaps(y, 'devblas_cell_operator_apply_subset: y', status)) return
     call check(c_cell_operator_apply_subset(stream%pointer, h%pointer, subset%pointer, layout, int(vectors, &
         c_int64_t), real(a, c_double), real(b, c_double), real(c, c_double), address(x), int(ldx, c_int64_t), &
-        address(y), int(ldy, c_int64_t), DEVBLAS_R_64F, or_default(compute)), status)
+        address(y), int(ldy, c_int64_t), DEVBLAS_R_64F, compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y)])
   end subroutine
 
   subroutine cell_operator_apply_subset_c(stream, h, subset, layout, vectors, a, b, c, x, ldx, y, ldy, compute, &
@@ -5038,7 +5334,8 @@ contains
     if (has_gaps(y, 'devblas_cell_operator_apply_subset: y', status)) return
     call check(c_cell_operator_apply_subset(stream%pointer, h%pointer, subset%pointer, layout, int(vectors, &
         c_int64_t), real(a, c_double), real(b, c_double), real(c, c_double), address(x), int(ldx, c_int64_t), &
-        address(y), int(ldy, c_int64_t), DEVBLAS_C_32F, or_default(compute)), status)
+        address(y), int(ldy, c_int64_t), DEVBLAS_C_32F, compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y)])
   end subroutine
 
   subroutine cell_operator_apply_subset_z(stream, h, subset, layout, vectors, a, b, c, x, ldx, y, ldy, compute, &
@@ -5057,7 +5354,8 @@ contains
     if (has_gaps(y, 'devblas_cell_operator_apply_subset: y', status)) return
     call check(c_cell_operator_apply_subset(stream%pointer, h%pointer, subset%pointer, layout, int(vectors, &
         c_int64_t), real(a, c_double), real(b, c_double), real(c, c_double), address(x), int(ldx, c_int64_t), &
-        address(y), int(ldy, c_int64_t), DEVBLAS_C_64F, or_default(compute)), status)
+        address(y), int(ldy, c_int64_t), DEVBLAS_C_64F, compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y)])
   end subroutine
 
   subroutine cell_operator_project_raw(stream, h, layout, vectors, x, ldx, y, ldy, data_type, compute, status)
@@ -5083,7 +5381,8 @@ contains
     if (has_gaps(x, 'devblas_cell_operator_project: x', status)) return
     if (has_gaps(y, 'devblas_cell_operator_project: y', status)) return
     call check(c_cell_operator_project(stream%pointer, h%pointer, layout, int(vectors, c_int64_t), address(x), &
-        int(ldx, c_int64_t), address(y), int(ldy, c_int64_t), DEVBLAS_R_32F, or_default(compute)), status)
+        int(ldx, c_int64_t), address(y), int(ldy, c_int64_t), DEVBLAS_R_32F, compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y)])
   end subroutine
 
   subroutine cell_operator_project_d(stream, h, layout, vectors, x, ldx, y, ldy, compute, status)
@@ -5098,7 +5397,8 @@ contains
     if (has_gaps(x, 'devblas_cell_operator_project: x', status)) return
     if (has_gaps(y, 'devblas_cell_operator_project: y', status)) return
     call check(c_cell_operator_project(stream%pointer, h%pointer, layout, int(vectors, c_int64_t), address(x), &
-        int(ldx, c_int64_t), address(y), int(ldy, c_int64_t), DEVBLAS_R_64F, or_default(compute)), status)
+        int(ldx, c_int64_t), address(y), int(ldy, c_int64_t), DEVBLAS_R_64F, compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y)])
   end subroutine
 
   subroutine cell_operator_project_c(stream, h, layout, vectors, x, ldx, y, ldy, compute, status)
@@ -5113,7 +5413,8 @@ contains
     if (has_gaps(x, 'devblas_cell_operator_project: x', status)) return
     if (has_gaps(y, 'devblas_cell_operator_project: y', status)) return
     call check(c_cell_operator_project(stream%pointer, h%pointer, layout, int(vectors, c_int64_t), address(x), &
-        int(ldx, c_int64_t), address(y), int(ldy, c_int64_t), DEVBLAS_C_32F, or_default(compute)), status)
+        int(ldx, c_int64_t), address(y), int(ldy, c_int64_t), DEVBLAS_C_32F, compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y)])
   end subroutine
 
   subroutine cell_operator_project_z(stream, h, layout, vectors, x, ldx, y, ldy, compute, status)
@@ -5128,7 +5429,8 @@ contains
     if (has_gaps(x, 'devblas_cell_operator_project: x', status)) return
     if (has_gaps(y, 'devblas_cell_operator_project: y', status)) return
     call check(c_cell_operator_project(stream%pointer, h%pointer, layout, int(vectors, c_int64_t), address(x), &
-        int(ldx, c_int64_t), address(y), int(ldy, c_int64_t), DEVBLAS_C_64F, or_default(compute)), status)
+        int(ldx, c_int64_t), address(y), int(ldy, c_int64_t), DEVBLAS_C_64F, compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y)])
   end subroutine
 
   subroutine cell_operator_add_projected_raw(stream, h, layout, vectors, a, x, ldx, y, ldy, data_type, compute, &
@@ -5158,7 +5460,8 @@ contains
     if (has_gaps(y, 'devblas_cell_operator_add_projected: y', status)) return
     call check(c_cell_operator_add_projected(stream%pointer, h%pointer, layout, int(vectors, c_int64_t), real(a, &
         c_double), address(x), int(ldx, c_int64_t), address(y), int(ldy, c_int64_t), DEVBLAS_R_32F, &
-        or_default(compute)), status)
+        compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y)])
   end subroutine
 
   subroutine cell_operator_add_projected_d(stream, h, layout, vectors, a, x, ldx, y, ldy, compute, status)
@@ -5175,7 +5478,8 @@ contains
     if (has_gaps(y, 'devblas_cell_operator_add_projected: y', status)) return
     call check(c_cell_operator_add_projected(stream%pointer, h%pointer, layout, int(vectors, c_int64_t), real(a, &
         c_double), address(x), int(ldx, c_int64_t), address(y), int(ldy, c_int64_t), DEVBLAS_R_64F, &
-        or_default(compute)), status)
+        compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y)])
   end subroutine
 
   subroutine cell_operator_add_projected_c(stream, h, layout, vectors, a, x, ldx, y, ldy, compute, status)
@@ -5192,7 +5496,8 @@ contains
     if (has_gaps(y, 'devblas_cell_operator_add_projected: y', status)) return
     call check(c_cell_operator_add_projected(stream%pointer, h%pointer, layout, int(vectors, c_int64_t), real(a, &
         c_double), address(x), int(ldx, c_int64_t), address(y), int(ldy, c_int64_t), DEVBLAS_C_32F, &
-        or_default(compute)), status)
+        compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y)])
   end subroutine
 
   subroutine cell_operator_add_projected_z(stream, h, layout, vectors, a, x, ldx, y, ldy, compute, status)
@@ -5209,7 +5514,8 @@ contains
     if (has_gaps(y, 'devblas_cell_operator_add_projected: y', status)) return
     call check(c_cell_operator_add_projected(stream%pointer, h%pointer, layout, int(vectors, c_int64_t), real(a, &
         c_double), address(x), int(ldx, c_int64_t), address(y), int(ldy, c_int64_t), DEVBLAS_C_64F, &
-        or_default(compute)), status)
+        compute_or_default(compute)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y)])
   end subroutine
 
   subroutine gpu_count_raw(count, status)
@@ -5411,6 +5717,7 @@ contains
     if (has_gaps(a, 'devblas_potrf: a', status)) return
     call check(c_potrf(stream%pointer, uplo, int(n, c_int64_t), address(a), DEVBLAS_R_32F, int(lda, c_int64_t)), &
         status)
+    call settle(c_settle_stream, stream%pointer, [address(a)])
   end subroutine
 
   subroutine potrf_d(stream, uplo, n, a, lda, status)
@@ -5422,6 +5729,7 @@ contains
     if (has_gaps(a, 'devblas_potrf: a', status)) return
     call check(c_potrf(stream%pointer, uplo, int(n, c_int64_t), address(a), DEVBLAS_R_64F, int(lda, c_int64_t)), &
         status)
+    call settle(c_settle_stream, stream%pointer, [address(a)])
   end subroutine
 
   subroutine potrf_c(stream, uplo, n, a, lda, status)
@@ -5433,6 +5741,7 @@ contains
     if (has_gaps(a, 'devblas_potrf: a', status)) return
     call check(c_potrf(stream%pointer, uplo, int(n, c_int64_t), address(a), DEVBLAS_C_32F, int(lda, c_int64_t)), &
         status)
+    call settle(c_settle_stream, stream%pointer, [address(a)])
   end subroutine
 
   subroutine potrf_z(stream, uplo, n, a, lda, status)
@@ -5444,6 +5753,7 @@ contains
     if (has_gaps(a, 'devblas_potrf: a', status)) return
     call check(c_potrf(stream%pointer, uplo, int(n, c_int64_t), address(a), DEVBLAS_C_64F, int(lda, c_int64_t)), &
         status)
+    call settle(c_settle_stream, stream%pointer, [address(a)])
   end subroutine
 
   subroutine potrf_strided_batched_raw(stream, uplo, n, a, a_type, lda, stride_a, batch, status)
@@ -5464,6 +5774,7 @@ contains
     if (has_gaps(a, 'devblas_potrf_strided_batched: a', status)) return
     call check(c_potrf_strided_batched(stream%pointer, uplo, int(n, c_int64_t), address(a), DEVBLAS_R_32F, int(lda, &
         c_int64_t), int(stride_a, c_int64_t), int(batch, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a)])
   end subroutine
 
   subroutine potrf_strided_batched_d(stream, uplo, n, a, lda, stride_a, batch, status)
@@ -5475,6 +5786,7 @@ contains
     if (has_gaps(a, 'devblas_potrf_strided_batched: a', status)) return
     call check(c_potrf_strided_batched(stream%pointer, uplo, int(n, c_int64_t), address(a), DEVBLAS_R_64F, int(lda, &
         c_int64_t), int(stride_a, c_int64_t), int(batch, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a)])
   end subroutine
 
   subroutine potrf_strided_batched_c(stream, uplo, n, a, lda, stride_a, batch, status)
@@ -5486,6 +5798,7 @@ contains
     if (has_gaps(a, 'devblas_potrf_strided_batched: a', status)) return
     call check(c_potrf_strided_batched(stream%pointer, uplo, int(n, c_int64_t), address(a), DEVBLAS_C_32F, int(lda, &
         c_int64_t), int(stride_a, c_int64_t), int(batch, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a)])
   end subroutine
 
   subroutine potrf_strided_batched_z(stream, uplo, n, a, lda, stride_a, batch, status)
@@ -5497,6 +5810,7 @@ contains
     if (has_gaps(a, 'devblas_potrf_strided_batched: a', status)) return
     call check(c_potrf_strided_batched(stream%pointer, uplo, int(n, c_int64_t), address(a), DEVBLAS_C_64F, int(lda, &
         c_int64_t), int(stride_a, c_int64_t), int(batch, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a)])
   end subroutine
 
   subroutine potrs_raw(stream, uplo, n, nrhs, a, a_type, lda, b, ldb, status)
@@ -5519,6 +5833,7 @@ contains
     if (has_gaps(b, 'devblas_potrs: b', status)) return
     call check(c_potrs(stream%pointer, uplo, int(n, c_int64_t), int(nrhs, c_int64_t), address(a), DEVBLAS_R_32F, &
         int(lda, c_int64_t), address(b), int(ldb, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b)])
   end subroutine
 
   subroutine potrs_d(stream, uplo, n, nrhs, a, lda, b, ldb, status)
@@ -5532,6 +5847,7 @@ contains
     if (has_gaps(b, 'devblas_potrs: b', status)) return
     call check(c_potrs(stream%pointer, uplo, int(n, c_int64_t), int(nrhs, c_int64_t), address(a), DEVBLAS_R_64F, &
         int(lda, c_int64_t), address(b), int(ldb, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b)])
   end subroutine
 
   subroutine potrs_c(stream, uplo, n, nrhs, a, lda, b, ldb, status)
@@ -5545,6 +5861,7 @@ contains
     if (has_gaps(b, 'devblas_potrs: b', status)) return
     call check(c_potrs(stream%pointer, uplo, int(n, c_int64_t), int(nrhs, c_int64_t), address(a), DEVBLAS_C_32F, &
         int(lda, c_int64_t), address(b), int(ldb, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b)])
   end subroutine
 
   subroutine potrs_z(stream, uplo, n, nrhs, a, lda, b, ldb, status)
@@ -5558,6 +5875,7 @@ contains
     if (has_gaps(b, 'devblas_potrs: b', status)) return
     call check(c_potrs(stream%pointer, uplo, int(n, c_int64_t), int(nrhs, c_int64_t), address(a), DEVBLAS_C_64F, &
         int(lda, c_int64_t), address(b), int(ldb, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b)])
   end subroutine
 
   subroutine trtri_raw(stream, uplo, diag, n, a, a_type, lda, status)
@@ -5578,6 +5896,7 @@ contains
     if (has_gaps(a, 'devblas_trtri: a', status)) return
     call check(c_trtri(stream%pointer, uplo, diag, int(n, c_int64_t), address(a), DEVBLAS_R_32F, int(lda, c_int64_t)), &
         status)
+    call settle(c_settle_stream, stream%pointer, [address(a)])
   end subroutine
 
   subroutine trtri_d(stream, uplo, diag, n, a, lda, status)
@@ -5589,6 +5908,7 @@ contains
     if (has_gaps(a, 'devblas_trtri: a', status)) return
     call check(c_trtri(stream%pointer, uplo, diag, int(n, c_int64_t), address(a), DEVBLAS_R_64F, int(lda, c_int64_t)), &
         status)
+    call settle(c_settle_stream, stream%pointer, [address(a)])
   end subroutine
 
   subroutine trtri_c(stream, uplo, diag, n, a, lda, status)
@@ -5600,6 +5920,7 @@ contains
     if (has_gaps(a, 'devblas_trtri: a', status)) return
     call check(c_trtri(stream%pointer, uplo, diag, int(n, c_int64_t), address(a), DEVBLAS_C_32F, int(lda, c_int64_t)), &
         status)
+    call settle(c_settle_stream, stream%pointer, [address(a)])
   end subroutine
 
   subroutine trtri_z(stream, uplo, diag, n, a, lda, status)
@@ -5611,6 +5932,7 @@ contains
     if (has_gaps(a, 'devblas_trtri: a', status)) return
     call check(c_trtri(stream%pointer, uplo, diag, int(n, c_int64_t), address(a), DEVBLAS_C_64F, int(lda, c_int64_t)), &
         status)
+    call settle(c_settle_stream, stream%pointer, [address(a)])
   end subroutine
 
   subroutine getrf_raw(stream, n, a, a_type, lda, pivots, status)
@@ -5622,6 +5944,7 @@ contains
     integer, intent(out), optional :: status
     if (has_gaps(pivots, 'devblas_getrf: pivots', status)) return
     call check(c_getrf(stream%pointer, n, a, a_type, lda, address(pivots)), status)
+    call settle(c_settle_stream, stream%pointer, [address(pivots)])
   end subroutine
 
   subroutine getrf_s(stream, n, a, lda, pivots, status)
@@ -5634,6 +5957,7 @@ contains
     if (has_gaps(pivots, 'devblas_getrf: pivots', status)) return
     call check(c_getrf(stream%pointer, int(n, c_int64_t), address(a), DEVBLAS_R_32F, int(lda, c_int64_t), &
         address(pivots)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(pivots)])
   end subroutine
 
   subroutine getrf_d(stream, n, a, lda, pivots, status)
@@ -5646,6 +5970,7 @@ contains
     if (has_gaps(pivots, 'devblas_getrf: pivots', status)) return
     call check(c_getrf(stream%pointer, int(n, c_int64_t), address(a), DEVBLAS_R_64F, int(lda, c_int64_t), &
         address(pivots)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(pivots)])
   end subroutine
 
   subroutine getrf_c(stream, n, a, lda, pivots, status)
@@ -5658,6 +5983,7 @@ contains
     if (has_gaps(pivots, 'devblas_getrf: pivots', status)) return
     call check(c_getrf(stream%pointer, int(n, c_int64_t), address(a), DEVBLAS_C_32F, int(lda, c_int64_t), &
         address(pivots)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(pivots)])
   end subroutine
 
   subroutine getrf_z(stream, n, a, lda, pivots, status)
@@ -5670,6 +5996,7 @@ contains
     if (has_gaps(pivots, 'devblas_getrf: pivots', status)) return
     call check(c_getrf(stream%pointer, int(n, c_int64_t), address(a), DEVBLAS_C_64F, int(lda, c_int64_t), &
         address(pivots)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(pivots)])
   end subroutine
 
   subroutine getrs_raw(stream, n, nrhs, a, a_type, lda, pivots, b, ldb, status)
@@ -5681,6 +6008,7 @@ contains
     integer, intent(out), optional :: status
     if (has_gaps(pivots, 'devblas_getrs: pivots', status)) return
     call check(c_getrs(stream%pointer, n, nrhs, a, a_type, lda, address(pivots), b, ldb), status)
+    call settle(c_settle_stream, stream%pointer, [address(pivots)])
   end subroutine
 
   subroutine getrs_s(stream, n, nrhs, a, lda, pivots, b, ldb, status)
@@ -5695,6 +6023,7 @@ contains
     if (has_gaps(b, 'devblas_getrs: b', status)) return
     call check(c_getrs(stream%pointer, int(n, c_int64_t), int(nrhs, c_int64_t), address(a), DEVBLAS_R_32F, int(lda, &
         c_int64_t), address(pivots), address(b), int(ldb, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(pivots), address(b)])
   end subroutine
 
   subroutine getrs_d(stream, n, nrhs, a, lda, pivots, b, ldb, status)
@@ -5709,6 +6038,7 @@ contains
     if (has_gaps(b, 'devblas_getrs: b', status)) return
     call check(c_getrs(stream%pointer, int(n, c_int64_t), int(nrhs, c_int64_t), address(a), DEVBLAS_R_64F, int(lda, &
         c_int64_t), address(pivots), address(b), int(ldb, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(pivots), address(b)])
   end subroutine
 
   subroutine getrs_c(stream, n, nrhs, a, lda, pivots, b, ldb, status)
@@ -5723,6 +6053,7 @@ contains
     if (has_gaps(b, 'devblas_getrs: b', status)) return
     call check(c_getrs(stream%pointer, int(n, c_int64_t), int(nrhs, c_int64_t), address(a), DEVBLAS_C_32F, int(lda, &
         c_int64_t), address(pivots), address(b), int(ldb, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(pivots), address(b)])
   end subroutine
 
   subroutine getrs_z(stream, n, nrhs, a, lda, pivots, b, ldb, status)
@@ -5737,6 +6068,7 @@ contains
     if (has_gaps(b, 'devblas_getrs: b', status)) return
     call check(c_getrs(stream%pointer, int(n, c_int64_t), int(nrhs, c_int64_t), address(a), DEVBLAS_C_64F, int(lda, &
         c_int64_t), address(pivots), address(b), int(ldb, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(pivots), address(b)])
   end subroutine
 
   subroutine gesv_raw(stream, n, nrhs, a, a_type, lda, b, ldb, status)
@@ -5757,6 +6089,7 @@ contains
     if (has_gaps(b, 'devblas_gesv: b', status)) return
     call check(c_gesv(stream%pointer, int(n, c_int64_t), int(nrhs, c_int64_t), address(a), DEVBLAS_R_32F, int(lda, &
         c_int64_t), address(b), int(ldb, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b)])
   end subroutine
 
   subroutine gesv_d(stream, n, nrhs, a, lda, b, ldb, status)
@@ -5768,6 +6101,7 @@ contains
     if (has_gaps(b, 'devblas_gesv: b', status)) return
     call check(c_gesv(stream%pointer, int(n, c_int64_t), int(nrhs, c_int64_t), address(a), DEVBLAS_R_64F, int(lda, &
         c_int64_t), address(b), int(ldb, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b)])
   end subroutine
 
   subroutine gesv_c(stream, n, nrhs, a, lda, b, ldb, status)
@@ -5779,6 +6113,7 @@ contains
     if (has_gaps(b, 'devblas_gesv: b', status)) return
     call check(c_gesv(stream%pointer, int(n, c_int64_t), int(nrhs, c_int64_t), address(a), DEVBLAS_C_32F, int(lda, &
         c_int64_t), address(b), int(ldb, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b)])
   end subroutine
 
   subroutine gesv_z(stream, n, nrhs, a, lda, b, ldb, status)
@@ -5790,6 +6125,7 @@ contains
     if (has_gaps(b, 'devblas_gesv: b', status)) return
     call check(c_gesv(stream%pointer, int(n, c_int64_t), int(nrhs, c_int64_t), address(a), DEVBLAS_C_64F, int(lda, &
         c_int64_t), address(b), int(ldb, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b)])
   end subroutine
 
   subroutine inverse_raw(stream, n, a, a_type, lda, status)
@@ -5808,6 +6144,7 @@ contains
     integer, intent(out), optional :: status
     if (has_gaps(a, 'devblas_inverse: a', status)) return
     call check(c_inverse(stream%pointer, int(n, c_int64_t), address(a), DEVBLAS_R_32F, int(lda, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a)])
   end subroutine
 
   subroutine inverse_d(stream, n, a, lda, status)
@@ -5817,6 +6154,7 @@ contains
     integer, intent(out), optional :: status
     if (has_gaps(a, 'devblas_inverse: a', status)) return
     call check(c_inverse(stream%pointer, int(n, c_int64_t), address(a), DEVBLAS_R_64F, int(lda, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a)])
   end subroutine
 
   subroutine inverse_c(stream, n, a, lda, status)
@@ -5826,6 +6164,7 @@ contains
     integer, intent(out), optional :: status
     if (has_gaps(a, 'devblas_inverse: a', status)) return
     call check(c_inverse(stream%pointer, int(n, c_int64_t), address(a), DEVBLAS_C_32F, int(lda, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a)])
   end subroutine
 
   subroutine inverse_z(stream, n, a, lda, status)
@@ -5835,6 +6174,7 @@ contains
     integer, intent(out), optional :: status
     if (has_gaps(a, 'devblas_inverse: a', status)) return
     call check(c_inverse(stream%pointer, int(n, c_int64_t), address(a), DEVBLAS_C_64F, int(lda, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a)])
   end subroutine
 
   subroutine qr_raw(stream, m, n, a, a_type, lda, r, ldr, status)
@@ -5855,6 +6195,7 @@ contains
     if (has_gaps(r, 'devblas_qr: r', status)) return
     call check(c_qr(stream%pointer, int(m, c_int64_t), int(n, c_int64_t), address(a), DEVBLAS_R_32F, int(lda, &
         c_int64_t), address(r), int(ldr, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(r)])
   end subroutine
 
   subroutine qr_d(stream, m, n, a, lda, r, ldr, status)
@@ -5866,6 +6207,7 @@ contains
     if (has_gaps(r, 'devblas_qr: r', status)) return
     call check(c_qr(stream%pointer, int(m, c_int64_t), int(n, c_int64_t), address(a), DEVBLAS_R_64F, int(lda, &
         c_int64_t), address(r), int(ldr, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(r)])
   end subroutine
 
   subroutine qr_c(stream, m, n, a, lda, r, ldr, status)
@@ -5877,6 +6219,7 @@ contains
     if (has_gaps(r, 'devblas_qr: r', status)) return
     call check(c_qr(stream%pointer, int(m, c_int64_t), int(n, c_int64_t), address(a), DEVBLAS_C_32F, int(lda, &
         c_int64_t), address(r), int(ldr, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(r)])
   end subroutine
 
   subroutine qr_z(stream, m, n, a, lda, r, ldr, status)
@@ -5888,6 +6231,7 @@ contains
     if (has_gaps(r, 'devblas_qr: r', status)) return
     call check(c_qr(stream%pointer, int(m, c_int64_t), int(n, c_int64_t), address(a), DEVBLAS_C_64F, int(lda, &
         c_int64_t), address(r), int(ldr, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(r)])
   end subroutine
 
   subroutine heevd_raw(stream, uplo, n, a, a_type, lda, w, status)
@@ -5909,6 +6253,7 @@ contains
     if (has_gaps(w, 'devblas_heevd: w', status)) return
     call check(c_heevd(stream%pointer, uplo, int(n, c_int64_t), address(a), DEVBLAS_R_32F, int(lda, c_int64_t), &
         address(w)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(w)])
   end subroutine
 
   subroutine heevd_d(stream, uplo, n, a, lda, w, status)
@@ -5921,6 +6266,7 @@ contains
     if (has_gaps(w, 'devblas_heevd: w', status)) return
     call check(c_heevd(stream%pointer, uplo, int(n, c_int64_t), address(a), DEVBLAS_R_64F, int(lda, c_int64_t), &
         address(w)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(w)])
   end subroutine
 
   subroutine heevd_c(stream, uplo, n, a, lda, w, status)
@@ -5934,6 +6280,7 @@ contains
     if (has_gaps(w, 'devblas_heevd: w', status)) return
     call check(c_heevd(stream%pointer, uplo, int(n, c_int64_t), address(a), DEVBLAS_C_32F, int(lda, c_int64_t), &
         address(w)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(w)])
   end subroutine
 
   subroutine heevd_z(stream, uplo, n, a, lda, w, status)
@@ -5947,6 +6294,7 @@ contains
     if (has_gaps(w, 'devblas_heevd: w', status)) return
     call check(c_heevd(stream%pointer, uplo, int(n, c_int64_t), address(a), DEVBLAS_C_64F, int(lda, c_int64_t), &
         address(w)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(w)])
   end subroutine
 
   subroutine heevdx_raw(stream, job, uplo, n, m, a, a_type, lda, w, status)
@@ -5968,6 +6316,7 @@ contains
     if (has_gaps(w, 'devblas_heevdx: w', status)) return
     call check(c_heevdx(stream%pointer, job, uplo, int(n, c_int64_t), int(m, c_int64_t), address(a), DEVBLAS_R_32F, &
         int(lda, c_int64_t), address(w)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(w)])
   end subroutine
 
   subroutine heevdx_d(stream, job, uplo, n, m, a, lda, w, status)
@@ -5980,6 +6329,7 @@ contains
     if (has_gaps(w, 'devblas_heevdx: w', status)) return
     call check(c_heevdx(stream%pointer, job, uplo, int(n, c_int64_t), int(m, c_int64_t), address(a), DEVBLAS_R_64F, &
         int(lda, c_int64_t), address(w)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(w)])
   end subroutine
 
   subroutine heevdx_c(stream, job, uplo, n, m, a, lda, w, status)
@@ -5993,6 +6343,7 @@ contains
     if (has_gaps(w, 'devblas_heevdx: w', status)) return
     call check(c_heevdx(stream%pointer, job, uplo, int(n, c_int64_t), int(m, c_int64_t), address(a), DEVBLAS_C_32F, &
         int(lda, c_int64_t), address(w)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(w)])
   end subroutine
 
   subroutine heevdx_z(stream, job, uplo, n, m, a, lda, w, status)
@@ -6006,6 +6357,7 @@ contains
     if (has_gaps(w, 'devblas_heevdx: w', status)) return
     call check(c_heevdx(stream%pointer, job, uplo, int(n, c_int64_t), int(m, c_int64_t), address(a), DEVBLAS_C_64F, &
         int(lda, c_int64_t), address(w)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(w)])
   end subroutine
 
   subroutine heevdx_strided_batched_raw(stream, job, uplo, n, m, a, a_type, lda, stride_a, w, stride_w, batch, status)
@@ -6029,6 +6381,7 @@ contains
     call check(c_heevdx_strided_batched(stream%pointer, job, uplo, int(n, c_int64_t), int(m, c_int64_t), address(a), &
         DEVBLAS_R_32F, int(lda, c_int64_t), int(stride_a, c_int64_t), address(w), int(stride_w, c_int64_t), int(batch, &
         c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(w)])
   end subroutine
 
   subroutine heevdx_strided_batched_d(stream, job, uplo, n, m, a, lda, stride_a, w, stride_w, batch, status)
@@ -6042,6 +6395,7 @@ contains
     call check(c_heevdx_strided_batched(stream%pointer, job, uplo, int(n, c_int64_t), int(m, c_int64_t), address(a), &
         DEVBLAS_R_64F, int(lda, c_int64_t), int(stride_a, c_int64_t), address(w), int(stride_w, c_int64_t), int(batch, &
         c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(w)])
   end subroutine
 
   subroutine heevdx_strided_batched_c(stream, job, uplo, n, m, a, lda, stride_a, w, stride_w, batch, status)
@@ -6056,6 +6410,7 @@ contains
     call check(c_heevdx_strided_batched(stream%pointer, job, uplo, int(n, c_int64_t), int(m, c_int64_t), address(a), &
         DEVBLAS_C_32F, int(lda, c_int64_t), int(stride_a, c_int64_t), address(w), int(stride_w, c_int64_t), int(batch, &
         c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(w)])
   end subroutine
 
   subroutine heevdx_strided_batched_z(stream, job, uplo, n, m, a, lda, stride_a, w, stride_w, batch, status)
@@ -6070,6 +6425,7 @@ contains
     call check(c_heevdx_strided_batched(stream%pointer, job, uplo, int(n, c_int64_t), int(m, c_int64_t), address(a), &
         DEVBLAS_C_64F, int(lda, c_int64_t), int(stride_a, c_int64_t), address(w), int(stride_w, c_int64_t), int(batch, &
         c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(w)])
   end subroutine
 
   subroutine hegvd_raw(stream, uplo, n, a, a_type, lda, b, ldb, w, status)
@@ -6092,6 +6448,7 @@ contains
     if (has_gaps(w, 'devblas_hegvd: w', status)) return
     call check(c_hegvd(stream%pointer, uplo, int(n, c_int64_t), address(a), DEVBLAS_R_32F, int(lda, c_int64_t), &
         address(b), int(ldb, c_int64_t), address(w)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b), address(w)])
   end subroutine
 
   subroutine hegvd_d(stream, uplo, n, a, lda, b, ldb, w, status)
@@ -6105,6 +6462,7 @@ contains
     if (has_gaps(w, 'devblas_hegvd: w', status)) return
     call check(c_hegvd(stream%pointer, uplo, int(n, c_int64_t), address(a), DEVBLAS_R_64F, int(lda, c_int64_t), &
         address(b), int(ldb, c_int64_t), address(w)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b), address(w)])
   end subroutine
 
   subroutine hegvd_c(stream, uplo, n, a, lda, b, ldb, w, status)
@@ -6119,6 +6477,7 @@ contains
     if (has_gaps(w, 'devblas_hegvd: w', status)) return
     call check(c_hegvd(stream%pointer, uplo, int(n, c_int64_t), address(a), DEVBLAS_C_32F, int(lda, c_int64_t), &
         address(b), int(ldb, c_int64_t), address(w)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b), address(w)])
   end subroutine
 
   subroutine hegvd_z(stream, uplo, n, a, lda, b, ldb, w, status)
@@ -6133,6 +6492,7 @@ contains
     if (has_gaps(w, 'devblas_hegvd: w', status)) return
     call check(c_hegvd(stream%pointer, uplo, int(n, c_int64_t), address(a), DEVBLAS_C_64F, int(lda, c_int64_t), &
         address(b), int(ldb, c_int64_t), address(w)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b), address(w)])
   end subroutine
 
   subroutine hegvdx_raw(stream, job, uplo, n, m, a, a_type, lda, b, ldb, w, status)
@@ -6155,6 +6515,7 @@ contains
     if (has_gaps(w, 'devblas_hegvdx: w', status)) return
     call check(c_hegvdx(stream%pointer, job, uplo, int(n, c_int64_t), int(m, c_int64_t), address(a), DEVBLAS_R_32F, &
         int(lda, c_int64_t), address(b), int(ldb, c_int64_t), address(w)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b), address(w)])
   end subroutine
 
   subroutine hegvdx_d(stream, job, uplo, n, m, a, lda, b, ldb, w, status)
@@ -6168,6 +6529,7 @@ contains
     if (has_gaps(w, 'devblas_hegvdx: w', status)) return
     call check(c_hegvdx(stream%pointer, job, uplo, int(n, c_int64_t), int(m, c_int64_t), address(a), DEVBLAS_R_64F, &
         int(lda, c_int64_t), address(b), int(ldb, c_int64_t), address(w)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b), address(w)])
   end subroutine
 
   subroutine hegvdx_c(stream, job, uplo, n, m, a, lda, b, ldb, w, status)
@@ -6182,6 +6544,7 @@ contains
     if (has_gaps(w, 'devblas_hegvdx: w', status)) return
     call check(c_hegvdx(stream%pointer, job, uplo, int(n, c_int64_t), int(m, c_int64_t), address(a), DEVBLAS_C_32F, &
         int(lda, c_int64_t), address(b), int(ldb, c_int64_t), address(w)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b), address(w)])
   end subroutine
 
   subroutine hegvdx_z(stream, job, uplo, n, m, a, lda, b, ldb, w, status)
@@ -6196,6 +6559,7 @@ contains
     if (has_gaps(w, 'devblas_hegvdx: w', status)) return
     call check(c_hegvdx(stream%pointer, job, uplo, int(n, c_int64_t), int(m, c_int64_t), address(a), DEVBLAS_C_64F, &
         int(lda, c_int64_t), address(b), int(ldb, c_int64_t), address(w)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b), address(w)])
   end subroutine
 
   subroutine hegvdx_strided_batched_raw(stream, job, uplo, n, m, a, a_type, lda, stride_a, b, ldb, stride_b, w, &
@@ -6222,6 +6586,7 @@ contains
     call check(c_hegvdx_strided_batched(stream%pointer, job, uplo, int(n, c_int64_t), int(m, c_int64_t), address(a), &
         DEVBLAS_R_32F, int(lda, c_int64_t), int(stride_a, c_int64_t), address(b), int(ldb, c_int64_t), int(stride_b, &
         c_int64_t), address(w), int(stride_w, c_int64_t), int(batch, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b), address(w)])
   end subroutine
 
   subroutine hegvdx_strided_batched_d(stream, job, uplo, n, m, a, lda, stride_a, b, ldb, stride_b, w, stride_w, batch, &
@@ -6237,6 +6602,7 @@ contains
     call check(c_hegvdx_strided_batched(stream%pointer, job, uplo, int(n, c_int64_t), int(m, c_int64_t), address(a), &
         DEVBLAS_R_64F, int(lda, c_int64_t), int(stride_a, c_int64_t), address(b), int(ldb, c_int64_t), int(stride_b, &
         c_int64_t), address(w), int(stride_w, c_int64_t), int(batch, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b), address(w)])
   end subroutine
 
   subroutine hegvdx_strided_batched_c(stream, job, uplo, n, m, a, lda, stride_a, b, ldb, stride_b, w, stride_w, batch, &
@@ -6253,6 +6619,7 @@ contains
     call check(c_hegvdx_strided_batched(stream%pointer, job, uplo, int(n, c_int64_t), int(m, c_int64_t), address(a), &
         DEVBLAS_C_32F, int(lda, c_int64_t), int(stride_a, c_int64_t), address(b), int(ldb, c_int64_t), int(stride_b, &
         c_int64_t), address(w), int(stride_w, c_int64_t), int(batch, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b), address(w)])
   end subroutine
 
   subroutine hegvdx_strided_batched_z(stream, job, uplo, n, m, a, lda, stride_a, b, ldb, stride_b, w, stride_w, batch, &
@@ -6269,6 +6636,7 @@ contains
     call check(c_hegvdx_strided_batched(stream%pointer, job, uplo, int(n, c_int64_t), int(m, c_int64_t), address(a), &
         DEVBLAS_C_64F, int(lda, c_int64_t), int(stride_a, c_int64_t), address(b), int(ldb, c_int64_t), int(stride_b, &
         c_int64_t), address(w), int(stride_w, c_int64_t), int(batch, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(b), address(w)])
   end subroutine
 
   subroutine refuse_raw(message, status)
@@ -6290,6 +6658,7 @@ contains
     if (has_gaps(ranks, 'devblas_solver_create: ranks', status)) return
     call check(c_solver_create(stream%pointer, layout, panel, address(ranks), metric%pointer, c_loc(solver%pointer)), &
         status)
+    call settle(c_settle_stream, stream%pointer, [address(ranks)])
   end subroutine
 
   subroutine solver_create_narrow(stream, layout, panel, ranks, metric, solver, status)
@@ -6302,12 +6671,29 @@ contains
     if (has_gaps(ranks, 'devblas_solver_create: ranks', status)) return
     call check(c_solver_create(stream%pointer, layout, int(panel, c_int64_t), address(ranks), metric%pointer, &
         c_loc(solver%pointer)), status)
+    call settle(c_settle_stream, stream%pointer, [address(ranks)])
   end subroutine
 
   subroutine solver_destroy_raw(solver, status)
     type(devblas_solver), intent(in) :: solver
     integer, intent(out), optional :: status
     call check(c_solver_destroy(solver%pointer), status)
+  end subroutine
+
+  subroutine settle_solver_raw(solver, arrays, count, status)
+    integer(c_int64_t), intent(in) :: count
+    type(c_ptr), dimension(*), target, intent(in) :: arrays
+    type(devblas_solver), intent(in) :: solver
+    integer, intent(out), optional :: status
+    call check(c_settle_solver(solver%pointer, c_loc(arrays), count), status)
+  end subroutine
+
+  subroutine settle_solver_narrow(solver, arrays, count, status)
+    integer(c_int32_t), intent(in) :: count
+    type(c_ptr), dimension(*), target, intent(in) :: arrays
+    type(devblas_solver), intent(in) :: solver
+    integer, intent(out), optional :: status
+    call check(c_settle_solver(solver%pointer, c_loc(arrays), int(count, c_int64_t)), status)
   end subroutine
 
   subroutine randomize_raw(solver, seed, x, status)
@@ -6318,12 +6704,48 @@ contains
     call check(c_randomize(solver%pointer, seed, x), status)
   end subroutine
 
-  subroutine randomize_narrow(solver, seed, x, status)
-    integer(c_int32_t), intent(in) :: seed
-    type(devblas_block), intent(in) :: x
+  subroutine randomize_s(solver, seed, points, vectors, x, ldx, status)
+    integer, intent(in) :: seed, points, vectors, ldx
+    real(c_float), dimension(..), target, intent(inout) :: x
     type(devblas_solver), intent(in) :: solver
     integer, intent(out), optional :: status
-    call check(c_randomize(solver%pointer, int(seed, c_int64_t), x), status)
+    if (has_gaps(x, 'devblas_randomize: x', status)) return
+    call check(c_randomize(solver%pointer, int(seed, c_int64_t), devblas_block(address(x), DEVBLAS_R_32F, int(points, &
+        c_int64_t), int(vectors, c_int64_t), int(ldx, c_int64_t))), status)
+    call settle(c_settle_solver, solver%pointer, [address(x)])
+  end subroutine
+
+  subroutine randomize_d(solver, seed, points, vectors, x, ldx, status)
+    integer, intent(in) :: seed, points, vectors, ldx
+    real(c_double), dimension(..), target, intent(inout) :: x
+    type(devblas_solver), intent(in) :: solver
+    integer, intent(out), optional :: status
+    if (has_gaps(x, 'devblas_randomize: x', status)) return
+    call check(c_randomize(solver%pointer, int(seed, c_int64_t), devblas_block(address(x), DEVBLAS_R_64F, int(points, &
+        c_int64_t), int(vectors, c_int64_t), int(ldx, c_int64_t))), status)
+    call settle(c_settle_solver, solver%pointer, [address(x)])
+  end subroutine
+
+  subroutine randomize_c(solver, seed, points, vectors, x, ldx, status)
+    complex(c_float_complex), dimension(..), target, intent(inout) :: x
+    integer, intent(in) :: seed, points, vectors, ldx
+    type(devblas_solver), intent(in) :: solver
+    integer, intent(out), optional :: status
+    if (has_gaps(x, 'devblas_randomize: x', status)) return
+    call check(c_randomize(solver%pointer, int(seed, c_int64_t), devblas_block(address(x), DEVBLAS_C_32F, int(points, &
+        c_int64_t), int(vectors, c_int64_t), int(ldx, c_int64_t))), status)
+    call settle(c_settle_solver, solver%pointer, [address(x)])
+  end subroutine
+
+  subroutine randomize_z(solver, seed, points, vectors, x, ldx, status)
+    complex(c_double_complex), dimension(..), target, intent(inout) :: x
+    integer, intent(in) :: seed, points, vectors, ldx
+    type(devblas_solver), intent(in) :: solver
+    integer, intent(out), optional :: status
+    if (has_gaps(x, 'devblas_randomize: x', status)) return
+    call check(c_randomize(solver%pointer, int(seed, c_int64_t), devblas_block(address(x), DEVBLAS_C_64F, int(points, &
+        c_int64_t), int(vectors, c_int64_t), int(ldx, c_int64_t))), status)
+    call settle(c_settle_solver, solver%pointer, [address(x)])
   end subroutine
 
   subroutine lanczos_bounds_raw(solver, h, data_type, points, steps, lowest, highest, status)
@@ -6337,6 +6759,7 @@ contains
     if (has_gaps(highest, 'devblas_lanczos_bounds: highest', status)) return
     call check(c_lanczos_bounds(solver%pointer, h%pointer, data_type, points, steps, address(lowest), &
         address(highest)), status)
+    call settle(c_settle_solver, solver%pointer, [address(lowest), address(highest)])
   end subroutine
 
   subroutine lanczos_bounds_narrow(solver, h, data_type, points, steps, lowest, highest, status)
@@ -6349,6 +6772,7 @@ contains
     if (has_gaps(highest, 'devblas_lanczos_bounds: highest', status)) return
     call check(c_lanczos_bounds(solver%pointer, h%pointer, data_type, int(points, c_int64_t), int(steps, c_int64_t), &
         address(lowest), address(highest)), status)
+    call settle(c_settle_solver, solver%pointer, [address(lowest), address(highest)])
   end subroutine
 
   subroutine filter_raw(solver, h, p, x, compute, status)
@@ -6359,6 +6783,62 @@ contains
     type(devblas_solver), intent(in) :: solver
     integer, intent(out), optional :: status
     call check(c_filter(solver%pointer, h%pointer, p, x, compute), status)
+  end subroutine
+
+  subroutine filter_s(solver, h, p, points, vectors, x, ldx, compute, status)
+    integer(c_int32_t), intent(in), optional :: compute
+    integer, intent(in) :: points, vectors, ldx
+    real(c_float), dimension(..), target, intent(inout) :: x
+    type(devblas_operator), intent(in) :: h
+    type(devblas_polynomial), intent(in) :: p
+    type(devblas_solver), intent(in) :: solver
+    integer, intent(out), optional :: status
+    if (has_gaps(x, 'devblas_filter: x', status)) return
+    call check(c_filter(solver%pointer, h%pointer, p, devblas_block(address(x), DEVBLAS_R_32F, int(points, c_int64_t), &
+        int(vectors, c_int64_t), int(ldx, c_int64_t)), compute_or_default(compute)), status)
+    call settle(c_settle_solver, solver%pointer, [address(x)])
+  end subroutine
+
+  subroutine filter_d(solver, h, p, points, vectors, x, ldx, compute, status)
+    integer(c_int32_t), intent(in), optional :: compute
+    integer, intent(in) :: points, vectors, ldx
+    real(c_double), dimension(..), target, intent(inout) :: x
+    type(devblas_operator), intent(in) :: h
+    type(devblas_polynomial), intent(in) :: p
+    type(devblas_solver), intent(in) :: solver
+    integer, intent(out), optional :: status
+    if (has_gaps(x, 'devblas_filter: x', status)) return
+    call check(c_filter(solver%pointer, h%pointer, p, devblas_block(address(x), DEVBLAS_R_64F, int(points, c_int64_t), &
+        int(vectors, c_int64_t), int(ldx, c_int64_t)), compute_or_default(compute)), status)
+    call settle(c_settle_solver, solver%pointer, [address(x)])
+  end subroutine
+
+  subroutine filter_c(solver, h, p, points, vectors, x, ldx, compute, status)
+    complex(c_float_complex), dimension(..), target, intent(inout) :: x
+    integer(c_int32_t), intent(in), optional :: compute
+    integer, intent(in) :: points, vectors, ldx
+    type(devblas_operator), intent(in) :: h
+    type(devblas_polynomial), intent(in) :: p
+    type(devblas_solver), intent(in) :: solver
+    integer, intent(out), optional :: status
+    if (has_gaps(x, 'devblas_filter: x', status)) return
+    call check(c_filter(solver%pointer, h%pointer, p, devblas_block(address(x), DEVBLAS_C_32F, int(points, c_int64_t), &
+        int(vectors, c_int64_t), int(ldx, c_int64_t)), compute_or_default(compute)), status)
+    call settle(c_settle_solver, solver%pointer, [address(x)])
+  end subroutine
+
+  subroutine filter_z(solver, h, p, points, vectors, x, ldx, compute, status)
+    complex(c_double_complex), dimension(..), target, intent(inout) :: x
+    integer(c_int32_t), intent(in), optional :: compute
+    integer, intent(in) :: points, vectors, ldx
+    type(devblas_operator), intent(in) :: h
+    type(devblas_polynomial), intent(in) :: p
+    type(devblas_solver), intent(in) :: solver
+    integer, intent(out), optional :: status
+    if (has_gaps(x, 'devblas_filter: x', status)) return
+    call check(c_filter(solver%pointer, h%pointer, p, devblas_block(address(x), DEVBLAS_C_64F, int(points, c_int64_t), &
+        int(vectors, c_int64_t), int(ldx, c_int64_t)), compute_or_default(compute)), status)
+    call settle(c_settle_solver, solver%pointer, [address(x)])
   end subroutine
 
   subroutine residual_filter_raw(solver, h, p, x, w, compute, status)
@@ -6372,6 +6852,70 @@ contains
     call check(c_residual_filter(solver%pointer, h%pointer, p, x, w, compute), status)
   end subroutine
 
+  subroutine residual_filter_s(solver, h, p, points, vectors, x, ldx, w, compute, status)
+    integer(c_int32_t), intent(in), optional :: compute
+    integer, intent(in) :: points, vectors, ldx
+    real(c_float), dimension(..), target, intent(in) :: w
+    real(c_float), dimension(..), target, intent(inout) :: x
+    type(devblas_operator), intent(in) :: h
+    type(devblas_polynomial), intent(in) :: p
+    type(devblas_solver), intent(in) :: solver
+    integer, intent(out), optional :: status
+    if (has_gaps(x, 'devblas_residual_filter: x', status)) return
+    if (has_gaps(w, 'devblas_residual_filter: w', status)) return
+    call check(c_residual_filter(solver%pointer, h%pointer, p, devblas_block(address(x), DEVBLAS_R_32F, int(points, &
+        c_int64_t), int(vectors, c_int64_t), int(ldx, c_int64_t)), address(w), compute_or_default(compute)), status)
+    call settle(c_settle_solver, solver%pointer, [address(x), address(w)])
+  end subroutine
+
+  subroutine residual_filter_d(solver, h, p, points, vectors, x, ldx, w, compute, status)
+    integer(c_int32_t), intent(in), optional :: compute
+    integer, intent(in) :: points, vectors, ldx
+    real(c_double), dimension(..), target, intent(in) :: w
+    real(c_double), dimension(..), target, intent(inout) :: x
+    type(devblas_operator), intent(in) :: h
+    type(devblas_polynomial), intent(in) :: p
+    type(devblas_solver), intent(in) :: solver
+    integer, intent(out), optional :: status
+    if (has_gaps(x, 'devblas_residual_filter: x', status)) return
+    if (has_gaps(w, 'devblas_residual_filter: w', status)) return
+    call check(c_residual_filter(solver%pointer, h%pointer, p, devblas_block(address(x), DEVBLAS_R_64F, int(points, &
+        c_int64_t), int(vectors, c_int64_t), int(ldx, c_int64_t)), address(w), compute_or_default(compute)), status)
+    call settle(c_settle_solver, solver%pointer, [address(x), address(w)])
+  end subroutine
+
+  subroutine residual_filter_c(solver, h, p, points, vectors, x, ldx, w, compute, status)
+    complex(c_float_complex), dimension(..), target, intent(inout) :: x
+    integer(c_int32_t), intent(in), optional :: compute
+    integer, intent(in) :: points, vectors, ldx
+    real(c_float), dimension(..), target, intent(in) :: w
+    type(devblas_operator), intent(in) :: h
+    type(devblas_polynomial), intent(in) :: p
+    type(devblas_solver), intent(in) :: solver
+    integer, intent(out), optional :: status
+    if (has_gaps(x, 'devblas_residual_filter: x', status)) return
+    if (has_gaps(w, 'devblas_residual_filter: w', status)) return
+    call check(c_residual_filter(solver%pointer, h%pointer, p, devblas_block(address(x), DEVBLAS_C_32F, int(points, &
+        c_int64_t), int(vectors, c_int64_t), int(ldx, c_int64_t)), address(w), compute_or_default(compute)), status)
+    call settle(c_settle_solver, solver%pointer, [address(x), address(w)])
+  end subroutine
+
+  subroutine residual_filter_z(solver, h, p, points, vectors, x, ldx, w, compute, status)
+    complex(c_double_complex), dimension(..), target, intent(inout) :: x
+    integer(c_int32_t), intent(in), optional :: compute
+    integer, intent(in) :: points, vectors, ldx
+    real(c_double), dimension(..), target, intent(in) :: w
+    type(devblas_operator), intent(in) :: h
+    type(devblas_polynomial), intent(in) :: p
+    type(devblas_solver), intent(in) :: solver
+    integer, intent(out), optional :: status
+    if (has_gaps(x, 'devblas_residual_filter: x', status)) return
+    if (has_gaps(w, 'devblas_residual_filter: w', status)) return
+    call check(c_residual_filter(solver%pointer, h%pointer, p, devblas_block(address(x), DEVBLAS_C_64F, int(points, &
+        c_int64_t), int(vectors, c_int64_t), int(ldx, c_int64_t)), address(w), compute_or_default(compute)), status)
+    call settle(c_settle_solver, solver%pointer, [address(x), address(w)])
+  end subroutine
+
   subroutine overlap_raw(solver, x, s, lds, compute, status)
     integer(c_int32_t), intent(in) :: compute
     integer(c_int64_t), intent(in) :: lds
@@ -6382,13 +6926,60 @@ contains
     call check(c_overlap(solver%pointer, x, s, lds, compute), status)
   end subroutine
 
-  subroutine overlap_narrow(solver, x, s, lds, compute, status)
-    integer(c_int32_t), intent(in) :: lds, compute
-    type(c_ptr), intent(in) :: s
-    type(devblas_block), intent(in) :: x
+  subroutine overlap_s(solver, points, vectors, x, ldx, s, lds, compute, status)
+    integer(c_int32_t), intent(in), optional :: compute
+    integer, intent(in) :: points, vectors, ldx, lds
+    real(c_float), dimension(..), target, intent(in) :: x
+    real(c_float), dimension(..), target, intent(inout) :: s
     type(devblas_solver), intent(in) :: solver
     integer, intent(out), optional :: status
-    call check(c_overlap(solver%pointer, x, s, int(lds, c_int64_t), compute), status)
+    if (has_gaps(x, 'devblas_overlap: x', status)) return
+    if (has_gaps(s, 'devblas_overlap: s', status)) return
+    call check(c_overlap(solver%pointer, devblas_block(address(x), DEVBLAS_R_32F, int(points, c_int64_t), int(vectors, &
+        c_int64_t), int(ldx, c_int64_t)), address(s), int(lds, c_int64_t), compute_or_default(compute)), status)
+    call settle(c_settle_solver, solver%pointer, [address(x), address(s)])
+  end subroutine
+
+  subroutine overlap_d(solver, points, vectors, x, ldx, s, lds, compute, status)
+    integer(c_int32_t), intent(in), optional :: compute
+    integer, intent(in) :: points, vectors, ldx, lds
+    real(c_double), dimension(..), target, intent(in) :: x
+    real(c_double), dimension(..), target, intent(inout) :: s
+    type(devblas_solver), intent(in) :: solver
+    integer, intent(out), optional :: status
+    if (has_gaps(x, 'devblas_overlap: x', status)) return
+    if (has_gaps(s, 'devblas_overlap: s', status)) return
+    call check(c_overlap(solver%pointer, devblas_block(address(x), DEVBLAS_R_64F, int(points, c_int64_t), int(vectors, &
+        c_int64_t), int(ldx, c_int64_t)), address(s), int(lds, c_int64_t), compute_or_default(compute)), status)
+    call settle(c_settle_solver, solver%pointer, [address(x), address(s)])
+  end subroutine
+
+  subroutine overlap_c(solver, points, vectors, x, ldx, s, lds, compute, status)
+    complex(c_float_complex), dimension(..), target, intent(in) :: x
+    complex(c_float_complex), dimension(..), target, intent(inout) :: s
+    integer(c_int32_t), intent(in), optional :: compute
+    integer, intent(in) :: points, vectors, ldx, lds
+    type(devblas_solver), intent(in) :: solver
+    integer, intent(out), optional :: status
+    if (has_gaps(x, 'devblas_overlap: x', status)) return
+    if (has_gaps(s, 'devblas_overlap: s', status)) return
+    call check(c_overlap(solver%pointer, devblas_block(address(x), DEVBLAS_C_32F, int(points, c_int64_t), int(vectors, &
+        c_int64_t), int(ldx, c_int64_t)), address(s), int(lds, c_int64_t), compute_or_default(compute)), status)
+    call settle(c_settle_solver, solver%pointer, [address(x), address(s)])
+  end subroutine
+
+  subroutine overlap_z(solver, points, vectors, x, ldx, s, lds, compute, status)
+    complex(c_double_complex), dimension(..), target, intent(in) :: x
+    complex(c_double_complex), dimension(..), target, intent(inout) :: s
+    integer(c_int32_t), intent(in), optional :: compute
+    integer, intent(in) :: points, vectors, ldx, lds
+    type(devblas_solver), intent(in) :: solver
+    integer, intent(out), optional :: status
+    if (has_gaps(x, 'devblas_overlap: x', status)) return
+    if (has_gaps(s, 'devblas_overlap: s', status)) return
+    call check(c_overlap(solver%pointer, devblas_block(address(x), DEVBLAS_C_64F, int(points, c_int64_t), int(vectors, &
+        c_int64_t), int(ldx, c_int64_t)), address(s), int(lds, c_int64_t), compute_or_default(compute)), status)
+    call settle(c_settle_solver, solver%pointer, [address(x), address(s)])
   end subroutine
 
   subroutine subspace_matrix_raw(solver, h, x, a, lda, compute, status)
@@ -6402,14 +6993,68 @@ contains
     call check(c_subspace_matrix(solver%pointer, h%pointer, x, a, lda, compute), status)
   end subroutine
 
-  subroutine subspace_matrix_narrow(solver, h, x, a, lda, compute, status)
-    integer(c_int32_t), intent(in) :: lda, compute
-    type(c_ptr), intent(in) :: a
-    type(devblas_block), intent(in) :: x
+  subroutine subspace_matrix_s(solver, h, points, vectors, x, ldx, a, lda, compute, status)
+    integer(c_int32_t), intent(in), optional :: compute
+    integer, intent(in) :: points, vectors, ldx, lda
+    real(c_float), dimension(..), target, intent(in) :: x
+    real(c_float), dimension(..), target, intent(inout) :: a
     type(devblas_operator), intent(in) :: h
     type(devblas_solver), intent(in) :: solver
     integer, intent(out), optional :: status
-    call check(c_subspace_matrix(solver%pointer, h%pointer, x, a, int(lda, c_int64_t), compute), status)
+    if (has_gaps(x, 'devblas_subspace_matrix: x', status)) return
+    if (has_gaps(a, 'devblas_subspace_matrix: a', status)) return
+    call check(c_subspace_matrix(solver%pointer, h%pointer, devblas_block(address(x), DEVBLAS_R_32F, int(points, &
+        c_int64_t), int(vectors, c_int64_t), int(ldx, c_int64_t)), address(a), int(lda, c_int64_t), &
+        compute_or_default(compute)), status)
+    call settle(c_settle_solver, solver%pointer, [address(x), address(a)])
+  end subroutine
+
+  subroutine subspace_matrix_d(solver, h, points, vectors, x, ldx, a, lda, compute, status)
+    integer(c_int32_t), intent(in), optional :: compute
+    integer, intent(in) :: points, vectors, ldx, lda
+    real(c_double), dimension(..), target, intent(in) :: x
+    real(c_double), dimension(..), target, intent(inout) :: a
+    type(devblas_operator), intent(in) :: h
+    type(devblas_solver), intent(in) :: solver
+    integer, intent(out), optional :: status
+    if (has_gaps(x, 'devblas_subspace_matrix: x', status)) return
+    if (has_gaps(a, 'devblas_subspace_matrix: a', status)) return
+    call check(c_subspace_matrix(solver%pointer, h%pointer, devblas_block(address(x), DEVBLAS_R_64F, int(points, &
+        c_int64_t), int(vectors, c_int64_t), int(ldx, c_int64_t)), address(a), int(lda, c_int64_t), &
+        compute_or_default(compute)), status)
+    call settle(c_settle_solver, solver%pointer, [address(x), address(a)])
+  end subroutine
+
+  subroutine subspace_matrix_c(solver, h, points, vectors, x, ldx, a, lda, compute, status)
+    complex(c_float_complex), dimension(..), target, intent(in) :: x
+    complex(c_float_complex), dimension(..), target, intent(inout) :: a
+    integer(c_int32_t), intent(in), optional :: compute
+    integer, intent(in) :: points, vectors, ldx, lda
+    type(devblas_operator), intent(in) :: h
+    type(devblas_solver), intent(in) :: solver
+    integer, intent(out), optional :: status
+    if (has_gaps(x, 'devblas_subspace_matrix: x', status)) return
+    if (has_gaps(a, 'devblas_subspace_matrix: a', status)) return
+    call check(c_subspace_matrix(solver%pointer, h%pointer, devblas_block(address(x), DEVBLAS_C_32F, int(points, &
+        c_int64_t), int(vectors, c_int64_t), int(ldx, c_int64_t)), address(a), int(lda, c_int64_t), &
+        compute_or_default(compute)), status)
+    call settle(c_settle_solver, solver%pointer, [address(x), address(a)])
+  end subroutine
+
+  subroutine subspace_matrix_z(solver, h, points, vectors, x, ldx, a, lda, compute, status)
+    complex(c_double_complex), dimension(..), target, intent(in) :: x
+    complex(c_double_complex), dimension(..), target, intent(inout) :: a
+    integer(c_int32_t), intent(in), optional :: compute
+    integer, intent(in) :: points, vectors, ldx, lda
+    type(devblas_operator), intent(in) :: h
+    type(devblas_solver), intent(in) :: solver
+    integer, intent(out), optional :: status
+    if (has_gaps(x, 'devblas_subspace_matrix: x', status)) return
+    if (has_gaps(a, 'devblas_subspace_matrix: a', status)) return
+    call check(c_subspace_matrix(solver%pointer, h%pointer, devblas_block(address(x), DEVBLAS_C_64F, int(points, &
+        c_int64_t), int(vectors, c_int64_t), int(ldx, c_int64_t)), address(a), int(lda, c_int64_t), &
+        compute_or_default(compute)), status)
+    call settle(c_settle_solver, solver%pointer, [address(x), address(a)])
   end subroutine
 
   subroutine rotate_raw(solver, x, u, ldu, compute, status)
@@ -6422,13 +7067,60 @@ contains
     call check(c_rotate(solver%pointer, x, u, ldu, compute), status)
   end subroutine
 
-  subroutine rotate_narrow(solver, x, u, ldu, compute, status)
-    integer(c_int32_t), intent(in) :: ldu, compute
-    type(c_ptr), intent(in) :: u
-    type(devblas_block), intent(in) :: x
+  subroutine rotate_s(solver, points, vectors, x, ldx, u, ldu, compute, status)
+    integer(c_int32_t), intent(in), optional :: compute
+    integer, intent(in) :: points, vectors, ldx, ldu
+    real(c_float), dimension(..), target, intent(in) :: u
+    real(c_float), dimension(..), target, intent(inout) :: x
     type(devblas_solver), intent(in) :: solver
     integer, intent(out), optional :: status
-    call check(c_rotate(solver%pointer, x, u, int(ldu, c_int64_t), compute), status)
+    if (has_gaps(x, 'devblas_rotate: x', status)) return
+    if (has_gaps(u, 'devblas_rotate: u', status)) return
+    call check(c_rotate(solver%pointer, devblas_block(address(x), DEVBLAS_R_32F, int(points, c_int64_t), int(vectors, &
+        c_int64_t), int(ldx, c_int64_t)), address(u), int(ldu, c_int64_t), compute_or_default(compute)), status)
+    call settle(c_settle_solver, solver%pointer, [address(x), address(u)])
+  end subroutine
+
+  subroutine rotate_d(solver, points, vectors, x, ldx, u, ldu, compute, status)
+    integer(c_int32_t), intent(in), optional :: compute
+    integer, intent(in) :: points, vectors, ldx, ldu
+    real(c_double), dimension(..), target, intent(in) :: u
+    real(c_double), dimension(..), target, intent(inout) :: x
+    type(devblas_solver), intent(in) :: solver
+    integer, intent(out), optional :: status
+    if (has_gaps(x, 'devblas_rotate: x', status)) return
+    if (has_gaps(u, 'devblas_rotate: u', status)) return
+    call check(c_rotate(solver%pointer, devblas_block(address(x), DEVBLAS_R_64F, int(points, c_int64_t), int(vectors, &
+        c_int64_t), int(ldx, c_int64_t)), address(u), int(ldu, c_int64_t), compute_or_default(compute)), status)
+    call settle(c_settle_solver, solver%pointer, [address(x), address(u)])
+  end subroutine
+
+  subroutine rotate_c(solver, points, vectors, x, ldx, u, ldu, compute, status)
+    complex(c_float_complex), dimension(..), target, intent(in) :: u
+    complex(c_float_complex), dimension(..), target, intent(inout) :: x
+    integer(c_int32_t), intent(in), optional :: compute
+    integer, intent(in) :: points, vectors, ldx, ldu
+    type(devblas_solver), intent(in) :: solver
+    integer, intent(out), optional :: status
+    if (has_gaps(x, 'devblas_rotate: x', status)) return
+    if (has_gaps(u, 'devblas_rotate: u', status)) return
+    call check(c_rotate(solver%pointer, devblas_block(address(x), DEVBLAS_C_32F, int(points, c_int64_t), int(vectors, &
+        c_int64_t), int(ldx, c_int64_t)), address(u), int(ldu, c_int64_t), compute_or_default(compute)), status)
+    call settle(c_settle_solver, solver%pointer, [address(x), address(u)])
+  end subroutine
+
+  subroutine rotate_z(solver, points, vectors, x, ldx, u, ldu, compute, status)
+    complex(c_double_complex), dimension(..), target, intent(in) :: u
+    complex(c_double_complex), dimension(..), target, intent(inout) :: x
+    integer(c_int32_t), intent(in), optional :: compute
+    integer, intent(in) :: points, vectors, ldx, ldu
+    type(devblas_solver), intent(in) :: solver
+    integer, intent(out), optional :: status
+    if (has_gaps(x, 'devblas_rotate: x', status)) return
+    if (has_gaps(u, 'devblas_rotate: u', status)) return
+    call check(c_rotate(solver%pointer, devblas_block(address(x), DEVBLAS_C_64F, int(points, c_int64_t), int(vectors, &
+        c_int64_t), int(ldx, c_int64_t)), address(u), int(ldu, c_int64_t), compute_or_default(compute)), status)
+    call settle(c_settle_solver, solver%pointer, [address(x), address(u)])
   end subroutine
 
   subroutine orthonormalize_raw(solver, x, compute, status)
@@ -6437,6 +7129,54 @@ contains
     type(devblas_solver), intent(in) :: solver
     integer, intent(out), optional :: status
     call check(c_orthonormalize(solver%pointer, x, compute), status)
+  end subroutine
+
+  subroutine orthonormalize_s(solver, points, vectors, x, ldx, compute, status)
+    integer(c_int32_t), intent(in), optional :: compute
+    integer, intent(in) :: points, vectors, ldx
+    real(c_float), dimension(..), target, intent(inout) :: x
+    type(devblas_solver), intent(in) :: solver
+    integer, intent(out), optional :: status
+    if (has_gaps(x, 'devblas_orthonormalize: x', status)) return
+    call check(c_orthonormalize(solver%pointer, devblas_block(address(x), DEVBLAS_R_32F, int(points, c_int64_t), &
+        int(vectors, c_int64_t), int(ldx, c_int64_t)), compute_or_default(compute)), status)
+    call settle(c_settle_solver, solver%pointer, [address(x)])
+  end subroutine
+
+  subroutine orthonormalize_d(solver, points, vectors, x, ldx, compute, status)
+    integer(c_int32_t), intent(in), optional :: compute
+    integer, intent(in) :: points, vectors, ldx
+    real(c_double), dimension(..), target, intent(inout) :: x
+    type(devblas_solver), intent(in) :: solver
+    integer, intent(out), optional :: status
+    if (has_gaps(x, 'devblas_orthonormalize: x', status)) return
+    call check(c_orthonormalize(solver%pointer, devblas_block(address(x), DEVBLAS_R_64F, int(points, c_int64_t), &
+        int(vectors, c_int64_t), int(ldx, c_int64_t)), compute_or_default(compute)), status)
+    call settle(c_settle_solver, solver%pointer, [address(x)])
+  end subroutine
+
+  subroutine orthonormalize_c(solver, points, vectors, x, ldx, compute, status)
+    complex(c_float_complex), dimension(..), target, intent(inout) :: x
+    integer(c_int32_t), intent(in), optional :: compute
+    integer, intent(in) :: points, vectors, ldx
+    type(devblas_solver), intent(in) :: solver
+    integer, intent(out), optional :: status
+    if (has_gaps(x, 'devblas_orthonormalize: x', status)) return
+    call check(c_orthonormalize(solver%pointer, devblas_block(address(x), DEVBLAS_C_32F, int(points, c_int64_t), &
+        int(vectors, c_int64_t), int(ldx, c_int64_t)), compute_or_default(compute)), status)
+    call settle(c_settle_solver, solver%pointer, [address(x)])
+  end subroutine
+
+  subroutine orthonormalize_z(solver, points, vectors, x, ldx, compute, status)
+    complex(c_double_complex), dimension(..), target, intent(inout) :: x
+    integer(c_int32_t), intent(in), optional :: compute
+    integer, intent(in) :: points, vectors, ldx
+    type(devblas_solver), intent(in) :: solver
+    integer, intent(out), optional :: status
+    if (has_gaps(x, 'devblas_orthonormalize: x', status)) return
+    call check(c_orthonormalize(solver%pointer, devblas_block(address(x), DEVBLAS_C_64F, int(points, c_int64_t), &
+        int(vectors, c_int64_t), int(ldx, c_int64_t)), compute_or_default(compute)), status)
+    call settle(c_settle_solver, solver%pointer, [address(x)])
   end subroutine
 
   subroutine rayleigh_ritz_raw(solver, h, x, w, compute, status)
@@ -6449,6 +7189,64 @@ contains
     call check(c_rayleigh_ritz(solver%pointer, h%pointer, x, w, compute), status)
   end subroutine
 
+  subroutine rayleigh_ritz_s(solver, h, points, vectors, x, ldx, w, compute, status)
+    integer(c_int32_t), intent(in), optional :: compute
+    integer, intent(in) :: points, vectors, ldx
+    real(c_float), dimension(..), target, intent(inout) :: x, w
+    type(devblas_operator), intent(in) :: h
+    type(devblas_solver), intent(in) :: solver
+    integer, intent(out), optional :: status
+    if (has_gaps(x, 'devblas_rayleigh_ritz: x', status)) return
+    if (has_gaps(w, 'devblas_rayleigh_ritz: w', status)) return
+    call check(c_rayleigh_ritz(solver%pointer, h%pointer, devblas_block(address(x), DEVBLAS_R_32F, int(points, &
+        c_int64_t), int(vectors, c_int64_t), int(ldx, c_int64_t)), address(w), compute_or_default(compute)), status)
+    call settle(c_settle_solver, solver%pointer, [address(x), address(w)])
+  end subroutine
+
+  subroutine rayleigh_ritz_d(solver, h, points, vectors, x, ldx, w, compute, status)
+    integer(c_int32_t), intent(in), optional :: compute
+    integer, intent(in) :: points, vectors, ldx
+    real(c_double), dimension(..), target, intent(inout) :: x, w
+    type(devblas_operator), intent(in) :: h
+    type(devblas_solver), intent(in) :: solver
+    integer, intent(out), optional :: status
+    if (has_gaps(x, 'devblas_rayleigh_ritz: x', status)) return
+    if (has_gaps(w, 'devblas_rayleigh_ritz: w', status)) return
+    call check(c_rayleigh_ritz(solver%pointer, h%pointer, devblas_block(address(x), DEVBLAS_R_64F, int(points, &
+        c_int64_t), int(vectors, c_int64_t), int(ldx, c_int64_t)), address(w), compute_or_default(compute)), status)
+    call settle(c_settle_solver, solver%pointer, [address(x), address(w)])
+  end subroutine
+
+  subroutine rayleigh_ritz_c(solver, h, points, vectors, x, ldx, w, compute, status)
+    complex(c_float_complex), dimension(..), target, intent(inout) :: x
+    integer(c_int32_t), intent(in), optional :: compute
+    integer, intent(in) :: points, vectors, ldx
+    real(c_float), dimension(..), target, intent(inout) :: w
+    type(devblas_operator), intent(in) :: h
+    type(devblas_solver), intent(in) :: solver
+    integer, intent(out), optional :: status
+    if (has_gaps(x, 'devblas_rayleigh_ritz: x', status)) return
+    if (has_gaps(w, 'devblas_rayleigh_ritz: w', status)) return
+    call check(c_rayleigh_ritz(solver%pointer, h%pointer, devblas_block(address(x), DEVBLAS_C_32F, int(points, &
+        c_int64_t), int(vectors, c_int64_t), int(ldx, c_int64_t)), address(w), compute_or_default(compute)), status)
+    call settle(c_settle_solver, solver%pointer, [address(x), address(w)])
+  end subroutine
+
+  subroutine rayleigh_ritz_z(solver, h, points, vectors, x, ldx, w, compute, status)
+    complex(c_double_complex), dimension(..), target, intent(inout) :: x
+    integer(c_int32_t), intent(in), optional :: compute
+    integer, intent(in) :: points, vectors, ldx
+    real(c_double), dimension(..), target, intent(inout) :: w
+    type(devblas_operator), intent(in) :: h
+    type(devblas_solver), intent(in) :: solver
+    integer, intent(out), optional :: status
+    if (has_gaps(x, 'devblas_rayleigh_ritz: x', status)) return
+    if (has_gaps(w, 'devblas_rayleigh_ritz: w', status)) return
+    call check(c_rayleigh_ritz(solver%pointer, h%pointer, devblas_block(address(x), DEVBLAS_C_64F, int(points, &
+        c_int64_t), int(vectors, c_int64_t), int(ldx, c_int64_t)), address(w), compute_or_default(compute)), status)
+    call settle(c_settle_solver, solver%pointer, [address(x), address(w)])
+  end subroutine
+
   subroutine residual_norms_raw(solver, h, x, w, norms, status)
     type(c_ptr), intent(in) :: w, norms
     type(devblas_block), intent(in) :: x
@@ -6456,6 +7254,68 @@ contains
     type(devblas_solver), intent(in) :: solver
     integer, intent(out), optional :: status
     call check(c_residual_norms(solver%pointer, h%pointer, x, w, norms), status)
+  end subroutine
+
+  subroutine residual_norms_s(solver, h, points, vectors, x, ldx, w, norms, status)
+    integer, intent(in) :: points, vectors, ldx
+    real(c_float), dimension(..), target, intent(in) :: x, w
+    real(c_float), dimension(..), target, intent(inout) :: norms
+    type(devblas_operator), intent(in) :: h
+    type(devblas_solver), intent(in) :: solver
+    integer, intent(out), optional :: status
+    if (has_gaps(x, 'devblas_residual_norms: x', status)) return
+    if (has_gaps(w, 'devblas_residual_norms: w', status)) return
+    if (has_gaps(norms, 'devblas_residual_norms: norms', status)) return
+    call check(c_residual_norms(solver%pointer, h%pointer, devblas_block(address(x), DEVBLAS_R_32F, int(points, &
+        c_int64_t), int(vectors, c_int64_t), int(ldx, c_int64_t)), address(w), address(norms)), status)
+    call settle(c_settle_solver, solver%pointer, [address(x), address(w), address(norms)])
+  end subroutine
+
+  subroutine residual_norms_d(solver, h, points, vectors, x, ldx, w, norms, status)
+    integer, intent(in) :: points, vectors, ldx
+    real(c_double), dimension(..), target, intent(in) :: x, w
+    real(c_double), dimension(..), target, intent(inout) :: norms
+    type(devblas_operator), intent(in) :: h
+    type(devblas_solver), intent(in) :: solver
+    integer, intent(out), optional :: status
+    if (has_gaps(x, 'devblas_residual_norms: x', status)) return
+    if (has_gaps(w, 'devblas_residual_norms: w', status)) return
+    if (has_gaps(norms, 'devblas_residual_norms: norms', status)) return
+    call check(c_residual_norms(solver%pointer, h%pointer, devblas_block(address(x), DEVBLAS_R_64F, int(points, &
+        c_int64_t), int(vectors, c_int64_t), int(ldx, c_int64_t)), address(w), address(norms)), status)
+    call settle(c_settle_solver, solver%pointer, [address(x), address(w), address(norms)])
+  end subroutine
+
+  subroutine residual_norms_c(solver, h, points, vectors, x, ldx, w, norms, status)
+    complex(c_float_complex), dimension(..), target, intent(in) :: x
+    integer, intent(in) :: points, vectors, ldx
+    real(c_float), dimension(..), target, intent(in) :: w
+    real(c_float), dimension(..), target, intent(inout) :: norms
+    type(devblas_operator), intent(in) :: h
+    type(devblas_solver), intent(in) :: solver
+    integer, intent(out), optional :: status
+    if (has_gaps(x, 'devblas_residual_norms: x', status)) return
+    if (has_gaps(w, 'devblas_residual_norms: w', status)) return
+    if (has_gaps(norms, 'devblas_residual_norms: norms', status)) return
+    call check(c_residual_norms(solver%pointer, h%pointer, devblas_block(address(x), DEVBLAS_C_32F, int(points, &
+        c_int64_t), int(vectors, c_int64_t), int(ldx, c_int64_t)), address(w), address(norms)), status)
+    call settle(c_settle_solver, solver%pointer, [address(x), address(w), address(norms)])
+  end subroutine
+
+  subroutine residual_norms_z(solver, h, points, vectors, x, ldx, w, norms, status)
+    complex(c_double_complex), dimension(..), target, intent(in) :: x
+    integer, intent(in) :: points, vectors, ldx
+    real(c_double), dimension(..), target, intent(in) :: w
+    real(c_double), dimension(..), target, intent(inout) :: norms
+    type(devblas_operator), intent(in) :: h
+    type(devblas_solver), intent(in) :: solver
+    integer, intent(out), optional :: status
+    if (has_gaps(x, 'devblas_residual_norms: x', status)) return
+    if (has_gaps(w, 'devblas_residual_norms: w', status)) return
+    if (has_gaps(norms, 'devblas_residual_norms: norms', status)) return
+    call check(c_residual_norms(solver%pointer, h%pointer, devblas_block(address(x), DEVBLAS_C_64F, int(points, &
+        c_int64_t), int(vectors, c_int64_t), int(ldx, c_int64_t)), address(w), address(norms)), status)
+    call settle(c_settle_solver, solver%pointer, [address(x), address(w), address(norms)])
   end subroutine
 
   subroutine lowest_eigenpairs_raw(solver, h, goal, x, w, compute, report, data, status)
@@ -6468,6 +7328,80 @@ contains
     type(devblas_solver), intent(in) :: solver
     integer, intent(out), optional :: status
     call check(c_lowest_eigenpairs(solver%pointer, h%pointer, goal, x, w, compute, report, data), status)
+  end subroutine
+
+  subroutine lowest_eigenpairs_s(solver, h, goal, points, vectors, x, ldx, w, compute, report, data, status)
+    integer(c_int32_t), intent(in), optional :: compute
+    integer, intent(in) :: points, vectors, ldx
+    real(c_float), dimension(..), target, intent(inout) :: x, w
+    type(c_funptr), intent(in), optional :: report
+    type(c_ptr), intent(in), optional :: data
+    type(devblas_goal), intent(in) :: goal
+    type(devblas_operator), intent(in) :: h
+    type(devblas_solver), intent(in) :: solver
+    integer, intent(out), optional :: status
+    if (has_gaps(x, 'devblas_lowest_eigenpairs: x', status)) return
+    if (has_gaps(w, 'devblas_lowest_eigenpairs: w', status)) return
+    call check(c_lowest_eigenpairs(solver%pointer, h%pointer, goal, devblas_block(address(x), DEVBLAS_R_32F, &
+        int(points, c_int64_t), int(vectors, c_int64_t), int(ldx, c_int64_t)), address(w), &
+        compute_or_default(compute), report_or_default(report), data_or_default(data)), status)
+    call settle(c_settle_solver, solver%pointer, [address(x), address(w)])
+  end subroutine
+
+  subroutine lowest_eigenpairs_d(solver, h, goal, points, vectors, x, ldx, w, compute, report, data, status)
+    integer(c_int32_t), intent(in), optional :: compute
+    integer, intent(in) :: points, vectors, ldx
+    real(c_double), dimension(..), target, intent(inout) :: x, w
+    type(c_funptr), intent(in), optional :: report
+    type(c_ptr), intent(in), optional :: data
+    type(devblas_goal), intent(in) :: goal
+    type(devblas_operator), intent(in) :: h
+    type(devblas_solver), intent(in) :: solver
+    integer, intent(out), optional :: status
+    if (has_gaps(x, 'devblas_lowest_eigenpairs: x', status)) return
+    if (has_gaps(w, 'devblas_lowest_eigenpairs: w', status)) return
+    call check(c_lowest_eigenpairs(solver%pointer, h%pointer, goal, devblas_block(address(x), DEVBLAS_R_64F, &
+        int(points, c_int64_t), int(vectors, c_int64_t), int(ldx, c_int64_t)), address(w), &
+        compute_or_default(compute), report_or_default(report), data_or_default(data)), status)
+    call settle(c_settle_solver, solver%pointer, [address(x), address(w)])
+  end subroutine
+
+  subroutine lowest_eigenpairs_c(solver, h, goal, points, vectors, x, ldx, w, compute, report, data, status)
+    complex(c_float_complex), dimension(..), target, intent(inout) :: x
+    integer(c_int32_t), intent(in), optional :: compute
+    integer, intent(in) :: points, vectors, ldx
+    real(c_float), dimension(..), target, intent(inout) :: w
+    type(c_funptr), intent(in), optional :: report
+    type(c_ptr), intent(in), optional :: data
+    type(devblas_goal), intent(in) :: goal
+    type(devblas_operator), intent(in) :: h
+    type(devblas_solver), intent(in) :: solver
+    integer, intent(out), optional :: status
+    if (has_gaps(x, 'devblas_lowest_eigenpairs: x', status)) return
+    if (has_gaps(w, 'devblas_lowest_eigenpairs: w', status)) return
+    call check(c_lowest_eigenpairs(solver%pointer, h%pointer, goal, devblas_block(address(x), DEVBLAS_C_32F, &
+        int(points, c_int64_t), int(vectors, c_int64_t), int(ldx, c_int64_t)), address(w), &
+        compute_or_default(compute), report_or_default(report), data_or_default(data)), status)
+    call settle(c_settle_solver, solver%pointer, [address(x), address(w)])
+  end subroutine
+
+  subroutine lowest_eigenpairs_z(solver, h, goal, points, vectors, x, ldx, w, compute, report, data, status)
+    complex(c_double_complex), dimension(..), target, intent(inout) :: x
+    integer(c_int32_t), intent(in), optional :: compute
+    integer, intent(in) :: points, vectors, ldx
+    real(c_double), dimension(..), target, intent(inout) :: w
+    type(c_funptr), intent(in), optional :: report
+    type(c_ptr), intent(in), optional :: data
+    type(devblas_goal), intent(in) :: goal
+    type(devblas_operator), intent(in) :: h
+    type(devblas_solver), intent(in) :: solver
+    integer, intent(out), optional :: status
+    if (has_gaps(x, 'devblas_lowest_eigenpairs: x', status)) return
+    if (has_gaps(w, 'devblas_lowest_eigenpairs: w', status)) return
+    call check(c_lowest_eigenpairs(solver%pointer, h%pointer, goal, devblas_block(address(x), DEVBLAS_C_64F, &
+        int(points, c_int64_t), int(vectors, c_int64_t), int(ldx, c_int64_t)), address(w), &
+        compute_or_default(compute), report_or_default(report), data_or_default(data)), status)
+    call settle(c_settle_solver, solver%pointer, [address(x), address(w)])
   end subroutine
 
   subroutine memcpy_raw(stream, to, from, bytes, status)
@@ -6525,6 +7459,7 @@ contains
     if (has_gaps(a, 'devblas_fill: a', status)) return
     call check(c_fill(stream%pointer, int(m, c_int64_t), int(n, c_int64_t), scalar(cmplx(value, kind=c_double)), &
         address(a), DEVBLAS_R_32F, int(lda, c_int64_t), int(stride_a, c_int64_t), int(batch, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a)])
   end subroutine
 
   subroutine fill_d(stream, m, n, value, a, lda, stride_a, batch, status)
@@ -6536,6 +7471,7 @@ contains
     if (has_gaps(a, 'devblas_fill: a', status)) return
     call check(c_fill(stream%pointer, int(m, c_int64_t), int(n, c_int64_t), scalar(cmplx(value, kind=c_double)), &
         address(a), DEVBLAS_R_64F, int(lda, c_int64_t), int(stride_a, c_int64_t), int(batch, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a)])
   end subroutine
 
   subroutine fill_c(stream, m, n, value, a, lda, stride_a, batch, status)
@@ -6547,6 +7483,7 @@ contains
     if (has_gaps(a, 'devblas_fill: a', status)) return
     call check(c_fill(stream%pointer, int(m, c_int64_t), int(n, c_int64_t), scalar(cmplx(value, kind=c_double)), &
         address(a), DEVBLAS_C_32F, int(lda, c_int64_t), int(stride_a, c_int64_t), int(batch, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a)])
   end subroutine
 
   subroutine fill_z(stream, m, n, value, a, lda, stride_a, batch, status)
@@ -6558,6 +7495,7 @@ contains
     if (has_gaps(a, 'devblas_fill: a', status)) return
     call check(c_fill(stream%pointer, int(m, c_int64_t), int(n, c_int64_t), scalar(cmplx(value, kind=c_double)), &
         address(a), DEVBLAS_C_64F, int(lda, c_int64_t), int(stride_a, c_int64_t), int(batch, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a)])
   end subroutine
 
   subroutine axpy_raw(stream, n, alpha, x, x_type, incx, y, y_type, incy, status)
@@ -6581,6 +7519,7 @@ contains
     if (has_gaps(y, 'devblas_axpy: y', status)) return
     call check(c_axpy(stream%pointer, int(n, c_int64_t), scalar(cmplx(alpha, kind=c_double)), address(x), &
         DEVBLAS_R_32F, int(incx, c_int64_t), address(y), DEVBLAS_R_32F, int(incy, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y)])
   end subroutine
 
   subroutine axpy_d(stream, n, alpha, x, incx, y, incy, status)
@@ -6594,6 +7533,7 @@ contains
     if (has_gaps(y, 'devblas_axpy: y', status)) return
     call check(c_axpy(stream%pointer, int(n, c_int64_t), scalar(cmplx(alpha, kind=c_double)), address(x), &
         DEVBLAS_R_64F, int(incx, c_int64_t), address(y), DEVBLAS_R_64F, int(incy, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y)])
   end subroutine
 
   subroutine axpy_c(stream, n, alpha, x, incx, y, incy, status)
@@ -6607,6 +7547,7 @@ contains
     if (has_gaps(y, 'devblas_axpy: y', status)) return
     call check(c_axpy(stream%pointer, int(n, c_int64_t), scalar(cmplx(alpha, kind=c_double)), address(x), &
         DEVBLAS_C_32F, int(incx, c_int64_t), address(y), DEVBLAS_C_32F, int(incy, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y)])
   end subroutine
 
   subroutine axpy_z(stream, n, alpha, x, incx, y, incy, status)
@@ -6620,6 +7561,7 @@ contains
     if (has_gaps(y, 'devblas_axpy: y', status)) return
     call check(c_axpy(stream%pointer, int(n, c_int64_t), scalar(cmplx(alpha, kind=c_double)), address(x), &
         DEVBLAS_C_64F, int(incx, c_int64_t), address(y), DEVBLAS_C_64F, int(incy, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y)])
   end subroutine
 
   subroutine axpby_raw(stream, n, alpha, x, x_type, incx, beta, y, y_type, incy, status)
@@ -6644,6 +7586,7 @@ contains
     call check(c_axpby(stream%pointer, int(n, c_int64_t), scalar(cmplx(alpha, kind=c_double)), address(x), &
         DEVBLAS_R_32F, int(incx, c_int64_t), scalar(cmplx(beta, kind=c_double)), address(y), DEVBLAS_R_32F, int(incy, &
         c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y)])
   end subroutine
 
   subroutine axpby_d(stream, n, alpha, x, incx, beta, y, incy, status)
@@ -6658,6 +7601,7 @@ contains
     call check(c_axpby(stream%pointer, int(n, c_int64_t), scalar(cmplx(alpha, kind=c_double)), address(x), &
         DEVBLAS_R_64F, int(incx, c_int64_t), scalar(cmplx(beta, kind=c_double)), address(y), DEVBLAS_R_64F, int(incy, &
         c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y)])
   end subroutine
 
   subroutine axpby_c(stream, n, alpha, x, incx, beta, y, incy, status)
@@ -6672,6 +7616,7 @@ contains
     call check(c_axpby(stream%pointer, int(n, c_int64_t), scalar(cmplx(alpha, kind=c_double)), address(x), &
         DEVBLAS_C_32F, int(incx, c_int64_t), scalar(cmplx(beta, kind=c_double)), address(y), DEVBLAS_C_32F, int(incy, &
         c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y)])
   end subroutine
 
   subroutine axpby_z(stream, n, alpha, x, incx, beta, y, incy, status)
@@ -6686,6 +7631,7 @@ contains
     call check(c_axpby(stream%pointer, int(n, c_int64_t), scalar(cmplx(alpha, kind=c_double)), address(x), &
         DEVBLAS_C_64F, int(incx, c_int64_t), scalar(cmplx(beta, kind=c_double)), address(y), DEVBLAS_C_64F, int(incy, &
         c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y)])
   end subroutine
 
   subroutine scal_raw(stream, n, alpha, x, x_type, incx, status)
@@ -6707,6 +7653,7 @@ contains
     if (has_gaps(x, 'devblas_scal: x', status)) return
     call check(c_scal(stream%pointer, int(n, c_int64_t), scalar(cmplx(alpha, kind=c_double)), address(x), &
         DEVBLAS_R_32F, int(incx, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x)])
   end subroutine
 
   subroutine scal_d(stream, n, alpha, x, incx, status)
@@ -6718,6 +7665,7 @@ contains
     if (has_gaps(x, 'devblas_scal: x', status)) return
     call check(c_scal(stream%pointer, int(n, c_int64_t), scalar(cmplx(alpha, kind=c_double)), address(x), &
         DEVBLAS_R_64F, int(incx, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x)])
   end subroutine
 
   subroutine scal_c(stream, n, alpha, x, incx, status)
@@ -6729,6 +7677,7 @@ contains
     if (has_gaps(x, 'devblas_scal: x', status)) return
     call check(c_scal(stream%pointer, int(n, c_int64_t), scalar(cmplx(alpha, kind=c_double)), address(x), &
         DEVBLAS_C_32F, int(incx, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x)])
   end subroutine
 
   subroutine scal_z(stream, n, alpha, x, incx, status)
@@ -6740,6 +7689,7 @@ contains
     if (has_gaps(x, 'devblas_scal: x', status)) return
     call check(c_scal(stream%pointer, int(n, c_int64_t), scalar(cmplx(alpha, kind=c_double)), address(x), &
         DEVBLAS_C_64F, int(incx, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x)])
   end subroutine
 
   subroutine copy_raw(stream, n, x, x_type, incx, y, y_type, incy, status)
@@ -6761,6 +7711,7 @@ contains
     if (has_gaps(y, 'devblas_copy: y', status)) return
     call check(c_copy(stream%pointer, int(n, c_int64_t), address(x), DEVBLAS_R_32F, int(incx, c_int64_t), address(y), &
         DEVBLAS_R_32F, int(incy, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y)])
   end subroutine
 
   subroutine copy_d(stream, n, x, incx, y, incy, status)
@@ -6773,6 +7724,7 @@ contains
     if (has_gaps(y, 'devblas_copy: y', status)) return
     call check(c_copy(stream%pointer, int(n, c_int64_t), address(x), DEVBLAS_R_64F, int(incx, c_int64_t), address(y), &
         DEVBLAS_R_64F, int(incy, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y)])
   end subroutine
 
   subroutine copy_c(stream, n, x, incx, y, incy, status)
@@ -6785,6 +7737,7 @@ contains
     if (has_gaps(y, 'devblas_copy: y', status)) return
     call check(c_copy(stream%pointer, int(n, c_int64_t), address(x), DEVBLAS_C_32F, int(incx, c_int64_t), address(y), &
         DEVBLAS_C_32F, int(incy, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y)])
   end subroutine
 
   subroutine copy_z(stream, n, x, incx, y, incy, status)
@@ -6797,6 +7750,7 @@ contains
     if (has_gaps(y, 'devblas_copy: y', status)) return
     call check(c_copy(stream%pointer, int(n, c_int64_t), address(x), DEVBLAS_C_64F, int(incx, c_int64_t), address(y), &
         DEVBLAS_C_64F, int(incy, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y)])
   end subroutine
 
   subroutine copy_sd(stream, n, x, incx, y, incy, status)
@@ -6809,6 +7763,7 @@ contains
     if (has_gaps(y, 'devblas_copy: y', status)) return
     call check(c_copy(stream%pointer, int(n, c_int64_t), address(x), DEVBLAS_R_32F, int(incx, c_int64_t), address(y), &
         DEVBLAS_R_64F, int(incy, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y)])
   end subroutine
 
   subroutine copy_ds(stream, n, x, incx, y, incy, status)
@@ -6821,6 +7776,7 @@ contains
     if (has_gaps(y, 'devblas_copy: y', status)) return
     call check(c_copy(stream%pointer, int(n, c_int64_t), address(x), DEVBLAS_R_64F, int(incx, c_int64_t), address(y), &
         DEVBLAS_R_32F, int(incy, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y)])
   end subroutine
 
   subroutine copy_cz(stream, n, x, incx, y, incy, status)
@@ -6833,6 +7789,7 @@ contains
     if (has_gaps(y, 'devblas_copy: y', status)) return
     call check(c_copy(stream%pointer, int(n, c_int64_t), address(x), DEVBLAS_C_32F, int(incx, c_int64_t), address(y), &
         DEVBLAS_C_64F, int(incy, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y)])
   end subroutine
 
   subroutine copy_zc(stream, n, x, incx, y, incy, status)
@@ -6845,6 +7802,7 @@ contains
     if (has_gaps(y, 'devblas_copy: y', status)) return
     call check(c_copy(stream%pointer, int(n, c_int64_t), address(x), DEVBLAS_C_64F, int(incx, c_int64_t), address(y), &
         DEVBLAS_C_32F, int(incy, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y)])
   end subroutine
 
   subroutine swap_raw(stream, n, x, x_type, incx, y, incy, status)
@@ -6865,6 +7823,7 @@ contains
     if (has_gaps(y, 'devblas_swap: y', status)) return
     call check(c_swap(stream%pointer, int(n, c_int64_t), address(x), DEVBLAS_R_32F, int(incx, c_int64_t), address(y), &
         int(incy, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y)])
   end subroutine
 
   subroutine swap_d(stream, n, x, incx, y, incy, status)
@@ -6876,6 +7835,7 @@ contains
     if (has_gaps(y, 'devblas_swap: y', status)) return
     call check(c_swap(stream%pointer, int(n, c_int64_t), address(x), DEVBLAS_R_64F, int(incx, c_int64_t), address(y), &
         int(incy, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y)])
   end subroutine
 
   subroutine swap_c(stream, n, x, incx, y, incy, status)
@@ -6887,6 +7847,7 @@ contains
     if (has_gaps(y, 'devblas_swap: y', status)) return
     call check(c_swap(stream%pointer, int(n, c_int64_t), address(x), DEVBLAS_C_32F, int(incx, c_int64_t), address(y), &
         int(incy, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y)])
   end subroutine
 
   subroutine swap_z(stream, n, x, incx, y, incy, status)
@@ -6898,6 +7859,7 @@ contains
     if (has_gaps(y, 'devblas_swap: y', status)) return
     call check(c_swap(stream%pointer, int(n, c_int64_t), address(x), DEVBLAS_C_64F, int(incx, c_int64_t), address(y), &
         int(incy, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y)])
   end subroutine
 
   subroutine dot_raw(stream, n, x, x_type, incx, y, incy, result, status)
@@ -6920,6 +7882,7 @@ contains
     if (has_gaps(result, 'devblas_dot: result', status)) return
     call check(c_dot(stream%pointer, int(n, c_int64_t), address(x), DEVBLAS_R_32F, int(incx, c_int64_t), address(y), &
         int(incy, c_int64_t), address(result)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y), address(result)])
   end subroutine
 
   subroutine dot_d(stream, n, x, incx, y, incy, result, status)
@@ -6933,6 +7896,7 @@ contains
     if (has_gaps(result, 'devblas_dot: result', status)) return
     call check(c_dot(stream%pointer, int(n, c_int64_t), address(x), DEVBLAS_R_64F, int(incx, c_int64_t), address(y), &
         int(incy, c_int64_t), address(result)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y), address(result)])
   end subroutine
 
   subroutine dot_c(stream, n, x, incx, y, incy, result, status)
@@ -6946,6 +7910,7 @@ contains
     if (has_gaps(result, 'devblas_dot: result', status)) return
     call check(c_dot(stream%pointer, int(n, c_int64_t), address(x), DEVBLAS_C_32F, int(incx, c_int64_t), address(y), &
         int(incy, c_int64_t), address(result)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y), address(result)])
   end subroutine
 
   subroutine dot_z(stream, n, x, incx, y, incy, result, status)
@@ -6959,6 +7924,7 @@ contains
     if (has_gaps(result, 'devblas_dot: result', status)) return
     call check(c_dot(stream%pointer, int(n, c_int64_t), address(x), DEVBLAS_C_64F, int(incx, c_int64_t), address(y), &
         int(incy, c_int64_t), address(result)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y), address(result)])
   end subroutine
 
   subroutine dotc_raw(stream, n, x, x_type, incx, y, incy, result, status)
@@ -6981,6 +7947,7 @@ contains
     if (has_gaps(result, 'devblas_dotc: result', status)) return
     call check(c_dotc(stream%pointer, int(n, c_int64_t), address(x), DEVBLAS_R_32F, int(incx, c_int64_t), address(y), &
         int(incy, c_int64_t), address(result)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y), address(result)])
   end subroutine
 
   subroutine dotc_d(stream, n, x, incx, y, incy, result, status)
@@ -6994,6 +7961,7 @@ contains
     if (has_gaps(result, 'devblas_dotc: result', status)) return
     call check(c_dotc(stream%pointer, int(n, c_int64_t), address(x), DEVBLAS_R_64F, int(incx, c_int64_t), address(y), &
         int(incy, c_int64_t), address(result)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y), address(result)])
   end subroutine
 
   subroutine dotc_c(stream, n, x, incx, y, incy, result, status)
@@ -7007,6 +7975,7 @@ contains
     if (has_gaps(result, 'devblas_dotc: result', status)) return
     call check(c_dotc(stream%pointer, int(n, c_int64_t), address(x), DEVBLAS_C_32F, int(incx, c_int64_t), address(y), &
         int(incy, c_int64_t), address(result)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y), address(result)])
   end subroutine
 
   subroutine dotc_z(stream, n, x, incx, y, incy, result, status)
@@ -7020,6 +7989,7 @@ contains
     if (has_gaps(result, 'devblas_dotc: result', status)) return
     call check(c_dotc(stream%pointer, int(n, c_int64_t), address(x), DEVBLAS_C_64F, int(incx, c_int64_t), address(y), &
         int(incy, c_int64_t), address(result)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y), address(result)])
   end subroutine
 
   subroutine nrm2_raw(stream, n, x, x_type, incx, result, status)
@@ -7041,6 +8011,7 @@ contains
     if (has_gaps(result, 'devblas_nrm2: result', status)) return
     call check(c_nrm2(stream%pointer, int(n, c_int64_t), address(x), DEVBLAS_R_32F, int(incx, c_int64_t), &
         address(result)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(result)])
   end subroutine
 
   subroutine nrm2_d(stream, n, x, incx, result, status)
@@ -7053,6 +8024,7 @@ contains
     if (has_gaps(result, 'devblas_nrm2: result', status)) return
     call check(c_nrm2(stream%pointer, int(n, c_int64_t), address(x), DEVBLAS_R_64F, int(incx, c_int64_t), &
         address(result)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(result)])
   end subroutine
 
   subroutine nrm2_c(stream, n, x, incx, result, status)
@@ -7065,6 +8037,7 @@ contains
     if (has_gaps(result, 'devblas_nrm2: result', status)) return
     call check(c_nrm2(stream%pointer, int(n, c_int64_t), address(x), DEVBLAS_C_32F, int(incx, c_int64_t), &
         address(result)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(result)])
   end subroutine
 
   subroutine nrm2_z(stream, n, x, incx, result, status)
@@ -7077,6 +8050,7 @@ contains
     if (has_gaps(result, 'devblas_nrm2: result', status)) return
     call check(c_nrm2(stream%pointer, int(n, c_int64_t), address(x), DEVBLAS_C_64F, int(incx, c_int64_t), &
         address(result)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(result)])
   end subroutine
 
   subroutine asum_raw(stream, n, x, x_type, incx, result, status)
@@ -7098,6 +8072,7 @@ contains
     if (has_gaps(result, 'devblas_asum: result', status)) return
     call check(c_asum(stream%pointer, int(n, c_int64_t), address(x), DEVBLAS_R_32F, int(incx, c_int64_t), &
         address(result)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(result)])
   end subroutine
 
   subroutine asum_d(stream, n, x, incx, result, status)
@@ -7110,6 +8085,7 @@ contains
     if (has_gaps(result, 'devblas_asum: result', status)) return
     call check(c_asum(stream%pointer, int(n, c_int64_t), address(x), DEVBLAS_R_64F, int(incx, c_int64_t), &
         address(result)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(result)])
   end subroutine
 
   subroutine asum_c(stream, n, x, incx, result, status)
@@ -7122,6 +8098,7 @@ contains
     if (has_gaps(result, 'devblas_asum: result', status)) return
     call check(c_asum(stream%pointer, int(n, c_int64_t), address(x), DEVBLAS_C_32F, int(incx, c_int64_t), &
         address(result)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(result)])
   end subroutine
 
   subroutine asum_z(stream, n, x, incx, result, status)
@@ -7134,6 +8111,7 @@ contains
     if (has_gaps(result, 'devblas_asum: result', status)) return
     call check(c_asum(stream%pointer, int(n, c_int64_t), address(x), DEVBLAS_C_64F, int(incx, c_int64_t), &
         address(result)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(result)])
   end subroutine
 
   subroutine iamax_raw(stream, n, x, x_type, incx, result, status)
@@ -7145,6 +8123,7 @@ contains
     integer, intent(out), optional :: status
     if (has_gaps(result, 'devblas_iamax: result', status)) return
     call check(c_iamax(stream%pointer, n, x, x_type, incx, address(result)), status)
+    call settle(c_settle_stream, stream%pointer, [address(result)])
   end subroutine
 
   subroutine iamax_s(stream, n, x, incx, result, status)
@@ -7157,6 +8136,7 @@ contains
     if (has_gaps(result, 'devblas_iamax: result', status)) return
     call check(c_iamax(stream%pointer, int(n, c_int64_t), address(x), DEVBLAS_R_32F, int(incx, c_int64_t), &
         address(result)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(result)])
   end subroutine
 
   subroutine iamax_d(stream, n, x, incx, result, status)
@@ -7169,6 +8149,7 @@ contains
     if (has_gaps(result, 'devblas_iamax: result', status)) return
     call check(c_iamax(stream%pointer, int(n, c_int64_t), address(x), DEVBLAS_R_64F, int(incx, c_int64_t), &
         address(result)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(result)])
   end subroutine
 
   subroutine iamax_c(stream, n, x, incx, result, status)
@@ -7181,6 +8162,7 @@ contains
     if (has_gaps(result, 'devblas_iamax: result', status)) return
     call check(c_iamax(stream%pointer, int(n, c_int64_t), address(x), DEVBLAS_C_32F, int(incx, c_int64_t), &
         address(result)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(result)])
   end subroutine
 
   subroutine iamax_z(stream, n, x, incx, result, status)
@@ -7193,6 +8175,7 @@ contains
     if (has_gaps(result, 'devblas_iamax: result', status)) return
     call check(c_iamax(stream%pointer, int(n, c_int64_t), address(x), DEVBLAS_C_64F, int(incx, c_int64_t), &
         address(result)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(result)])
   end subroutine
 
   subroutine gemv_raw(stream, op, m, n, alpha, a, a_type, lda, x, incx, beta, y, incy, status)
@@ -7219,6 +8202,7 @@ contains
     call check(c_gemv(stream%pointer, op, int(m, c_int64_t), int(n, c_int64_t), scalar(cmplx(alpha, kind=c_double)), &
         address(a), DEVBLAS_R_32F, int(lda, c_int64_t), address(x), int(incx, c_int64_t), scalar(cmplx(beta, &
         kind=c_double)), address(y), int(incy, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(x), address(y)])
   end subroutine
 
   subroutine gemv_d(stream, op, m, n, alpha, a, lda, x, incx, beta, y, incy, status)
@@ -7235,6 +8219,7 @@ contains
     call check(c_gemv(stream%pointer, op, int(m, c_int64_t), int(n, c_int64_t), scalar(cmplx(alpha, kind=c_double)), &
         address(a), DEVBLAS_R_64F, int(lda, c_int64_t), address(x), int(incx, c_int64_t), scalar(cmplx(beta, &
         kind=c_double)), address(y), int(incy, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(x), address(y)])
   end subroutine
 
   subroutine gemv_c(stream, op, m, n, alpha, a, lda, x, incx, beta, y, incy, status)
@@ -7251,6 +8236,7 @@ contains
     call check(c_gemv(stream%pointer, op, int(m, c_int64_t), int(n, c_int64_t), scalar(cmplx(alpha, kind=c_double)), &
         address(a), DEVBLAS_C_32F, int(lda, c_int64_t), address(x), int(incx, c_int64_t), scalar(cmplx(beta, &
         kind=c_double)), address(y), int(incy, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(x), address(y)])
   end subroutine
 
   subroutine gemv_z(stream, op, m, n, alpha, a, lda, x, incx, beta, y, incy, status)
@@ -7267,6 +8253,7 @@ contains
     call check(c_gemv(stream%pointer, op, int(m, c_int64_t), int(n, c_int64_t), scalar(cmplx(alpha, kind=c_double)), &
         address(a), DEVBLAS_C_64F, int(lda, c_int64_t), address(x), int(incx, c_int64_t), scalar(cmplx(beta, &
         kind=c_double)), address(y), int(incy, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(x), address(y)])
   end subroutine
 
   subroutine hemv_raw(stream, uplo, n, alpha, a, a_type, lda, x, incx, beta, y, incy, status)
@@ -7293,6 +8280,7 @@ contains
     call check(c_hemv(stream%pointer, uplo, int(n, c_int64_t), scalar(cmplx(alpha, kind=c_double)), address(a), &
         DEVBLAS_R_32F, int(lda, c_int64_t), address(x), int(incx, c_int64_t), scalar(cmplx(beta, kind=c_double)), &
         address(y), int(incy, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(x), address(y)])
   end subroutine
 
   subroutine hemv_d(stream, uplo, n, alpha, a, lda, x, incx, beta, y, incy, status)
@@ -7309,6 +8297,7 @@ contains
     call check(c_hemv(stream%pointer, uplo, int(n, c_int64_t), scalar(cmplx(alpha, kind=c_double)), address(a), &
         DEVBLAS_R_64F, int(lda, c_int64_t), address(x), int(incx, c_int64_t), scalar(cmplx(beta, kind=c_double)), &
         address(y), int(incy, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(x), address(y)])
   end subroutine
 
   subroutine hemv_c(stream, uplo, n, alpha, a, lda, x, incx, beta, y, incy, status)
@@ -7325,6 +8314,7 @@ contains
     call check(c_hemv(stream%pointer, uplo, int(n, c_int64_t), scalar(cmplx(alpha, kind=c_double)), address(a), &
         DEVBLAS_C_32F, int(lda, c_int64_t), address(x), int(incx, c_int64_t), scalar(cmplx(beta, kind=c_double)), &
         address(y), int(incy, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(x), address(y)])
   end subroutine
 
   subroutine hemv_z(stream, uplo, n, alpha, a, lda, x, incx, beta, y, incy, status)
@@ -7341,6 +8331,7 @@ contains
     call check(c_hemv(stream%pointer, uplo, int(n, c_int64_t), scalar(cmplx(alpha, kind=c_double)), address(a), &
         DEVBLAS_C_64F, int(lda, c_int64_t), address(x), int(incx, c_int64_t), scalar(cmplx(beta, kind=c_double)), &
         address(y), int(incy, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(x), address(y)])
   end subroutine
 
   subroutine symv_raw(stream, uplo, n, alpha, a, a_type, lda, x, incx, beta, y, incy, status)
@@ -7367,6 +8358,7 @@ contains
     call check(c_symv(stream%pointer, uplo, int(n, c_int64_t), scalar(cmplx(alpha, kind=c_double)), address(a), &
         DEVBLAS_R_32F, int(lda, c_int64_t), address(x), int(incx, c_int64_t), scalar(cmplx(beta, kind=c_double)), &
         address(y), int(incy, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(x), address(y)])
   end subroutine
 
   subroutine symv_d(stream, uplo, n, alpha, a, lda, x, incx, beta, y, incy, status)
@@ -7383,6 +8375,7 @@ contains
     call check(c_symv(stream%pointer, uplo, int(n, c_int64_t), scalar(cmplx(alpha, kind=c_double)), address(a), &
         DEVBLAS_R_64F, int(lda, c_int64_t), address(x), int(incx, c_int64_t), scalar(cmplx(beta, kind=c_double)), &
         address(y), int(incy, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(x), address(y)])
   end subroutine
 
   subroutine symv_c(stream, uplo, n, alpha, a, lda, x, incx, beta, y, incy, status)
@@ -7399,6 +8392,7 @@ contains
     call check(c_symv(stream%pointer, uplo, int(n, c_int64_t), scalar(cmplx(alpha, kind=c_double)), address(a), &
         DEVBLAS_C_32F, int(lda, c_int64_t), address(x), int(incx, c_int64_t), scalar(cmplx(beta, kind=c_double)), &
         address(y), int(incy, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(x), address(y)])
   end subroutine
 
   subroutine symv_z(stream, uplo, n, alpha, a, lda, x, incx, beta, y, incy, status)
@@ -7415,6 +8409,7 @@ contains
     call check(c_symv(stream%pointer, uplo, int(n, c_int64_t), scalar(cmplx(alpha, kind=c_double)), address(a), &
         DEVBLAS_C_64F, int(lda, c_int64_t), address(x), int(incx, c_int64_t), scalar(cmplx(beta, kind=c_double)), &
         address(y), int(incy, c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(a), address(x), address(y)])
   end subroutine
 
   subroutine ger_raw(stream, op, m, n, alpha, x, x_type, incx, y, incy, a, lda, status)
@@ -7441,6 +8436,7 @@ contains
     call check(c_ger(stream%pointer, op, int(m, c_int64_t), int(n, c_int64_t), scalar(cmplx(alpha, kind=c_double)), &
         address(x), DEVBLAS_R_32F, int(incx, c_int64_t), address(y), int(incy, c_int64_t), address(a), int(lda, &
         c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y), address(a)])
   end subroutine
 
   subroutine ger_d(stream, op, m, n, alpha, x, incx, y, incy, a, lda, status)
@@ -7457,6 +8453,7 @@ contains
     call check(c_ger(stream%pointer, op, int(m, c_int64_t), int(n, c_int64_t), scalar(cmplx(alpha, kind=c_double)), &
         address(x), DEVBLAS_R_64F, int(incx, c_int64_t), address(y), int(incy, c_int64_t), address(a), int(lda, &
         c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y), address(a)])
   end subroutine
 
   subroutine ger_c(stream, op, m, n, alpha, x, incx, y, incy, a, lda, status)
@@ -7473,6 +8470,7 @@ contains
     call check(c_ger(stream%pointer, op, int(m, c_int64_t), int(n, c_int64_t), scalar(cmplx(alpha, kind=c_double)), &
         address(x), DEVBLAS_C_32F, int(incx, c_int64_t), address(y), int(incy, c_int64_t), address(a), int(lda, &
         c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y), address(a)])
   end subroutine
 
   subroutine ger_z(stream, op, m, n, alpha, x, incx, y, incy, a, lda, status)
@@ -7489,6 +8487,7 @@ contains
     call check(c_ger(stream%pointer, op, int(m, c_int64_t), int(n, c_int64_t), scalar(cmplx(alpha, kind=c_double)), &
         address(x), DEVBLAS_C_64F, int(incx, c_int64_t), address(y), int(incy, c_int64_t), address(a), int(lda, &
         c_int64_t)), status)
+    call settle(c_settle_stream, stream%pointer, [address(x), address(y), address(a)])
   end subroutine
 
   ! Copies between arrays of one size, each on the host or on the device.
@@ -7505,6 +8504,12 @@ contains
       call memcpy_raw(stream, address(to), address(from), size(to, kind=c_size_t) * (storage_size(to) / 8), status)
     end if
   end subroutine
+
+  ! A member of a list for devblas_gemm_batched, from its first element. A pointer dummy admits no temporary.
+  type(devblas_float_pointer) function pointer_to_s(first) result(member)
+    real(c_float), pointer, intent(in) :: first
+    member = devblas_float_pointer(c_loc(first))
+  end function
 
   ! Points an array at new device memory.
   subroutine allocate_s1(stream, array, extents, status)
@@ -7590,6 +8595,12 @@ contains
     end if
   end subroutine
 
+  ! A member of a list for devblas_gemm_batched, from its first element. A pointer dummy admits no temporary.
+  type(devblas_double_pointer) function pointer_to_d(first) result(member)
+    real(c_double), pointer, intent(in) :: first
+    member = devblas_double_pointer(c_loc(first))
+  end function
+
   ! Points an array at new device memory.
   subroutine allocate_d1(stream, array, extents, status)
     type(devblas_stream), intent(in) :: stream
@@ -7674,6 +8685,12 @@ contains
     end if
   end subroutine
 
+  ! A member of a list for devblas_gemm_batched, from its first element. A pointer dummy admits no temporary.
+  type(devblas_float_complex_pointer) function pointer_to_c(first) result(member)
+    complex(c_float_complex), pointer, intent(in) :: first
+    member = devblas_float_complex_pointer(c_loc(first))
+  end function
+
   ! Points an array at new device memory.
   subroutine allocate_c1(stream, array, extents, status)
     type(devblas_stream), intent(in) :: stream
@@ -7757,6 +8774,12 @@ contains
       call memcpy_raw(stream, address(to), address(from), size(to, kind=c_size_t) * (storage_size(to) / 8), status)
     end if
   end subroutine
+
+  ! A member of a list for devblas_gemm_batched, from its first element. A pointer dummy admits no temporary.
+  type(devblas_double_complex_pointer) function pointer_to_z(first) result(member)
+    complex(c_double_complex), pointer, intent(in) :: first
+    member = devblas_double_complex_pointer(c_loc(first))
+  end function
 
   ! Points an array at new device memory.
   subroutine allocate_z1(stream, array, extents, status)

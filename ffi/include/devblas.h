@@ -972,6 +972,11 @@ devblas_status devblas_trmm(devblas_stream *stream,
                             void *b,
                             int64_t ldb);
 
+// For a wrapper whose arrays may be temporaries, as in Fortran. After it, the work queued so far needs none of `count`
+// arrays, unless they came from devblas_malloc or are in a GPU's reach. Only an asynchronous CPU stream has to wait.
+// Null is allowed, for the stream and for each array.
+devblas_status devblas_settle_stream(devblas_stream *stream, const void *const *arrays, int64_t count);
+
 // Allocates device memory, aligned to 64 bytes, for work queued on the stream from now on.
 devblas_status devblas_malloc(devblas_stream *stream, size_t bytes, void **pointer);
 
@@ -1347,6 +1352,9 @@ devblas_status devblas_solver_create(devblas_stream *stream,
 
 // Lets go of a solver and its scratch. Work already queued still runs.
 devblas_status devblas_solver_destroy(devblas_solver *solver);
+
+// devblas_settle_stream on a solver's stream. It is not collective.
+devblas_status devblas_settle_solver(const devblas_solver *solver, const void *const *arrays, int64_t count);
 
 // Fills X with parts from -1/2 to 1/2, which depend on the seed and the rank.
 devblas_status devblas_randomize(const devblas_solver *solver, int64_t seed, devblas_block x);

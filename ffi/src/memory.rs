@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
 
-use devblas::{Buffer, MemoryKind, Result};
+use devblas::{Buffer, MemoryKind, Result, Stream};
 use parking_lot::Mutex;
 
+use crate::operands::host_array;
 use crate::runtime::{devblas_stream, stream_of};
 use crate::status::{boundary, devblas_status, invalid};
-use crate::types::given;
+use crate::types::{given, size};
 
 /// Where memory comes from. On the CPU the three are alike.
 pub type devblas_memory_kind = i32;
@@ -33,6 +34,35 @@ pub(crate) fn check_bounds(name: &str, pointer: *const c_void, bytes: usize) -> 
         room if bytes <= room => Ok(true),
         room => Err(invalid(format_args!("{name} needs {bytes} bytes, but its allocation ends after {room}"))),
     }
+}
+
+/// Waits for an asynchronous CPU stream if one of the arrays is not ours. A GPU has refused such an array.
+///
+/// # Safety
+/// `arrays` has `count` elements.
+#[inline]
+pub(crate) unsafe fn settle(stream: Option<&Stream>, arrays: *const *const c_void, count: i64) -> Result<()> {
+    let Some(stream) = stream.filter(|stream| !stream.is_blocking() && !stream.device().is_gpu()) else {
+        return Ok(());
+    };
+    // SAFETY: the same contract.
+    let arrays = unsafe { host_array("arrays", arrays, size("count", count)?)? };
+    let is_lasting = |&array: &*const c_void| array.is_null() || check_bounds("an array", array, 0) == Ok(true);
+    // An event leaves a failure of earlier work for the caller's own synchronisation to report.
+    if arrays.iter().all(is_lasting) { Ok(()) } else { stream.record()?.synchronize() }
+}
+
+/// For a wrapper whose arrays may be temporaries, as in Fortran. After it, the work queued so far needs none of `count`
+/// arrays, unless they came from devblas_malloc or are in a GPU's reach. Only an asynchronous CPU stream has to wait.
+/// Null is allowed, for the stream and for each array.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn devblas_settle_stream(
+    stream: Option<&devblas_stream>,
+    arrays: *const *const c_void,
+    count: i64,
+) -> devblas_status {
+    // SAFETY: the C caller passes that many.
+    boundary("settle_stream", || unsafe { settle(stream.map(devblas_stream::get), arrays, count) })
 }
 
 fn allocate(

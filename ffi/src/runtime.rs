@@ -38,6 +38,11 @@ impl devblas_stream {
             [Compute::Full, Compute::F64, Compute::F32, Compute::Tf32, Compute::Bf16, Compute::F16, Compute::Emulated];
         Self { handles: computes.map(|compute| Blas::new(stream).with_compute(compute)), is_default: false }
     }
+
+    #[inline]
+    pub(crate) fn get(&self) -> &Stream {
+        self.handles[0].stream()
+    }
 }
 
 /// The device behind a handle.
@@ -48,7 +53,7 @@ pub(crate) fn device_of(device: Option<&devblas_device>) -> Result<&Device> {
 /// The stream behind a handle.
 #[inline]
 pub(crate) fn stream_of(stream: Option<&devblas_stream>) -> Result<&Stream> {
-    Ok(given("stream", stream)?.handles[0].stream())
+    Ok(given("stream", stream)?.get())
 }
 
 /// A stream's BLAS handle for a compute type.

@@ -5,9 +5,10 @@ use std::mem::MaybeUninit;
 use std::rc::Rc;
 
 use devblas::dft::{Filter, Goal, Progress, Ranks, Solver};
-use devblas::{DataType, Points, Result};
+use devblas::{DataType, Points, Result, Stream};
 
 use crate::callback::outcome;
+use crate::memory::settle;
 use crate::operands::{Raw, arrangement, convert, devblas_layout, on_stream};
 use crate::operators::devblas_operator;
 use crate::runtime::devblas_stream;
@@ -21,6 +22,7 @@ use crate::types::{
 pub struct devblas_solver {
     /// It borrows the ranks, so it drops first.
     solver: Solver<'static>,
+    stream: Stream,
     layout: Points,
     _ranks: Option<Rc<devblas_ranks>>,
 }
@@ -195,7 +197,7 @@ pub unsafe extern "C" fn devblas_solver_create(
         if let Some(metric) = unsafe { metric.as_ref() } {
             solver = solver.with_metric(devblas_operator::get(Some(metric))?);
         }
-        Ok(devblas_solver { solver, layout, _ranks: ranks })
+        Ok(devblas_solver { solver, stream: blas.stream().clone(), layout, _ranks: ranks })
     }))
 }
 
@@ -203,6 +205,17 @@ pub unsafe extern "C" fn devblas_solver_create(
 #[unsafe(no_mangle)]
 pub extern "C" fn devblas_solver_destroy(solver: Option<Box<devblas_solver>>) -> devblas_status {
     destroy("solver_destroy", solver)
+}
+
+/// devblas_settle_stream on a solver's stream. It is not collective.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn devblas_settle_solver(
+    solver: Option<&devblas_solver>,
+    arrays: *const *const c_void,
+    count: i64,
+) -> devblas_status {
+    // SAFETY: the C caller passes that many.
+    boundary("settle_solver", || unsafe { settle(solver.map(|solver| &solver.stream), arrays, count) })
 }
 
 /// Fills X with parts from -1/2 to 1/2, which depend on the seed and the rank.

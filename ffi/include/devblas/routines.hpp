@@ -137,12 +137,13 @@ void gemm_strided_batched(devblas_stream *stream, devblas_op op_a, devblas_op op
 // Arrays in ordinary host memory are read, and their members checked, before the call returns.
 // A GPU reads arrays in its own, pinned or managed memory when the work runs, unchecked: their
 // pointers must be aligned to the size of an element, and no output may overlap another matrix.
-inline void gemm_batched(devblas_stream *stream, devblas_op op_a, devblas_op op_b, int64_t m, int64_t n, int64_t k,
-    Scalar alpha, const void *const *a, devblas_data_type a_type, int64_t lda, const void *const *b,
-    devblas_data_type b_type, int64_t ldb, Scalar beta, void *const *c, devblas_data_type c_type, int64_t ldc,
+template <class A, class B, class C>
+void gemm_batched(devblas_stream *stream, devblas_op op_a, devblas_op op_b, int64_t m, int64_t n, int64_t k,
+    Scalar alpha, const A *const *a, int64_t lda, const B *const *b, int64_t ldb, Scalar beta, C *const *c, int64_t ldc,
     int64_t batch, devblas_compute_type compute = DEVBLAS_COMPUTE_DEFAULT) {
-  check(devblas_gemm_batched(stream, op_a, op_b, m, n, k, alpha, a, a_type, lda, b, b_type, ldb, beta, c, c_type, ldc,
-      batch, compute));
+  check(devblas_gemm_batched(stream, op_a, op_b, m, n, k, alpha, reinterpret_cast<const void *const *>(a),
+      data_type<A>(), lda, reinterpret_cast<const void *const *>(b), data_type<B>(), ldb, beta,
+      reinterpret_cast<void *const *>(c), data_type<C>(), ldc, batch, compute));
 }
 
 // Checks `count` members in host memory, and makes a plan for the stream's device. No two outputs
@@ -308,11 +309,11 @@ void trmm(devblas_stream *stream, devblas_side side, devblas_uplo uplo, devblas_
 // Plans H = L (the sum of the cell matrices and the projectors) R, from arrays in host memory. Cell c has
 // sizes[c] nodes, and `indices` gives the point of each node, cell after cell. L and R are diagonal, and null
 // stands for ones. The matrices start as zeros. Real ones apply to complex vectors too, and 64-bit to 32-bit.
-inline Handle<devblas_operator> cell_operator_create(devblas_stream *stream, int64_t points, int64_t cells,
-    const int64_t *sizes, const int64_t *indices, const double *left, const double *right,
-    devblas_data_type data_type) {
+template <class Data>
+Handle<devblas_operator> cell_operator_create(devblas_stream *stream, int64_t points, int64_t cells,
+    const int64_t *sizes, const int64_t *indices, const double *left, const double *right) {
   return make<devblas_operator>(devblas_cell_operator_create, stream, points, cells, sizes, indices, left, right,
-      data_type);
+      data_type<Data>());
 }
 
 // Copies op(A) for `batch` matrices of order n to the cells from `first` on. Element (i, j) takes node j to node i.
@@ -491,73 +492,87 @@ inline Handle<devblas_solver> solver_create(devblas_stream *stream, devblas_layo
 }
 
 // Fills X with parts from -1/2 to 1/2, which depend on the seed and the rank.
-inline void randomize(const devblas_solver *solver, int64_t seed, devblas_block x) {
-  check(devblas_randomize(solver, seed, x));
+template <class X>
+void randomize(const devblas_solver *solver, int64_t seed, int64_t points, int64_t vectors, X *x, int64_t ldx) {
+  check(devblas_randomize(solver, seed, {const_cast<X *>(x), data_type<X>(), points, vectors, ldx}));
 }
 
 // From about 20 Lanczos steps: the lowest Ritz value, and a number that is in practice above every eigenvalue.
 // They go to host memory.
-inline void lanczos_bounds(const devblas_solver *solver, const devblas_operator *h, devblas_data_type data_type,
-    int64_t points, int64_t steps, double *lowest, double *highest) {
-  check(devblas_lanczos_bounds(solver, h, data_type, points, steps, lowest, highest));
+template <class Data>
+void lanczos_bounds(const devblas_solver *solver, const devblas_operator *h, int64_t points, int64_t steps,
+    double *lowest, double *highest) {
+  check(devblas_lanczos_bounds(solver, h, data_type<Data>(), points, steps, lowest, highest));
 }
 
 // X = p(H) X, in X's own type.
-inline void filter(const devblas_solver *solver, const devblas_operator *h, devblas_polynomial p, devblas_block x,
-    devblas_compute_type compute = DEVBLAS_COMPUTE_DEFAULT) {
-  check(devblas_filter(solver, h, p, x, compute));
+template <class X>
+void filter(const devblas_solver *solver, const devblas_operator *h, devblas_polynomial p, int64_t points,
+    int64_t vectors, X *x, int64_t ldx, devblas_compute_type compute = DEVBLAS_COMPUTE_DEFAULT) {
+  check(devblas_filter(solver, h, p, {const_cast<X *>(x), data_type<X>(), points, vectors, ldx}, compute));
 }
 
 // X = p(H) X for Ritz vectors with the real values w. It runs on their residuals, so with DEVBLAS_COMPUTE_32F or
 // DEVBLAS_COMPUTE_32F_FAST_TF32 a 64-bit X still converges in 64 bits.
-inline void residual_filter(const devblas_solver *solver, const devblas_operator *h, devblas_polynomial p,
-    devblas_block x, const void *w, devblas_compute_type compute = DEVBLAS_COMPUTE_DEFAULT) {
-  check(devblas_residual_filter(solver, h, p, x, w, compute));
+template <class X>
+void residual_filter(const devblas_solver *solver, const devblas_operator *h, devblas_polynomial p, int64_t points,
+    int64_t vectors, X *x, int64_t ldx, const Real<X> *w, devblas_compute_type compute = DEVBLAS_COMPUTE_DEFAULT) {
+  check(devblas_residual_filter(solver, h, p, {const_cast<X *>(x), data_type<X>(), points, vectors, ldx}, w, compute));
 }
 
 // S = X^H X, with any metric between the two, in both triangles. With a 32-bit compute type, only the diagonal
 // blocks of a 64-bit S, each a panel wide, are in full precision.
-inline void overlap(const devblas_solver *solver, devblas_block x, void *s, int64_t lds,
+template <class X>
+void overlap(const devblas_solver *solver, int64_t points, int64_t vectors, const X *x, int64_t ldx, X *s, int64_t lds,
     devblas_compute_type compute = DEVBLAS_COMPUTE_DEFAULT) {
-  check(devblas_overlap(solver, x, s, lds, compute));
+  check(devblas_overlap(solver, {const_cast<X *>(x), data_type<X>(), points, vectors, ldx}, s, lds, compute));
 }
 
 // A = X^H H X for a Hermitian H, as in devblas_overlap.
-inline void subspace_matrix(const devblas_solver *solver, const devblas_operator *h, devblas_block x, void *a,
-    int64_t lda, devblas_compute_type compute = DEVBLAS_COMPUTE_DEFAULT) {
-  check(devblas_subspace_matrix(solver, h, x, a, lda, compute));
+template <class X>
+void subspace_matrix(const devblas_solver *solver, const devblas_operator *h, int64_t points, int64_t vectors,
+    const X *x, int64_t ldx, X *a, int64_t lda, devblas_compute_type compute = DEVBLAS_COMPUTE_DEFAULT) {
+  check(devblas_subspace_matrix(solver, h, {const_cast<X *>(x), data_type<X>(), points, vectors, ldx}, a, lda,
+      compute));
 }
 
 // X = X U in place, for a square U. With a 32-bit compute type, only U's diagonal is in full precision.
-inline void rotate(const devblas_solver *solver, devblas_block x, const void *u, int64_t ldu,
+template <class X>
+void rotate(const devblas_solver *solver, int64_t points, int64_t vectors, X *x, int64_t ldx, const X *u, int64_t ldu,
     devblas_compute_type compute = DEVBLAS_COMPUTE_DEFAULT) {
-  check(devblas_rotate(solver, x, u, ldu, compute));
+  check(devblas_rotate(solver, {const_cast<X *>(x), data_type<X>(), points, vectors, ldx}, u, ldu, compute));
 }
 
 // Makes the vectors orthonormal by Cholesky passes. A rank-deficient block gives DEVBLAS_SINGULAR.
-inline void orthonormalize(const devblas_solver *solver, devblas_block x,
+template <class X>
+void orthonormalize(const devblas_solver *solver, int64_t points, int64_t vectors, X *x, int64_t ldx,
     devblas_compute_type compute = DEVBLAS_COMPUTE_DEFAULT) {
-  check(devblas_orthonormalize(solver, x, compute));
+  check(devblas_orthonormalize(solver, {const_cast<X *>(x), data_type<X>(), points, vectors, ldx}, compute));
 }
 
 // Replaces X, which need not be orthonormal, by the Ritz vectors of its span, and the real w by their values.
-inline void rayleigh_ritz(const devblas_solver *solver, const devblas_operator *h, devblas_block x, void *w,
-    devblas_compute_type compute = DEVBLAS_COMPUTE_DEFAULT) {
-  check(devblas_rayleigh_ritz(solver, h, x, w, compute));
+template <class X>
+void rayleigh_ritz(const devblas_solver *solver, const devblas_operator *h, int64_t points, int64_t vectors, X *x,
+    int64_t ldx, Real<X> *w, devblas_compute_type compute = DEVBLAS_COMPUTE_DEFAULT) {
+  check(devblas_rayleigh_ritz(solver, h, {const_cast<X *>(x), data_type<X>(), points, vectors, ldx}, w, compute));
 }
 
 // The norm of H x - w S x for each vector, as a real number in device memory.
-inline void residual_norms(const devblas_solver *solver, const devblas_operator *h, devblas_block x, const void *w,
-    void *norms) {
-  check(devblas_residual_norms(solver, h, x, w, norms));
+template <class X>
+void residual_norms(const devblas_solver *solver, const devblas_operator *h, int64_t points, int64_t vectors,
+    const X *x, int64_t ldx, const Real<X> *w, Real<X> *norms) {
+  check(devblas_residual_norms(solver, h, {const_cast<X *>(x), data_type<X>(), points, vectors, ldx}, w, norms));
 }
 
 // The lowest eigenpairs of a Hermitian H, from a guess X of full rank, with a filter in the compute type. The real w
 // gets a value for each vector. Unless it is null, `report` is called before the first pass and after each. After
 // DEVBLAS_NO_CONVERGENCE, X and w hold the last pairs.
-inline void lowest_eigenpairs(const devblas_solver *solver, const devblas_operator *h, devblas_goal goal,
-    devblas_block x, void *w, devblas_compute_type compute, devblas_progress_callback report, void *data) {
-  check(devblas_lowest_eigenpairs(solver, h, goal, x, w, compute, report, data));
+template <class X>
+void lowest_eigenpairs(const devblas_solver *solver, const devblas_operator *h, devblas_goal goal, int64_t points,
+    int64_t vectors, X *x, int64_t ldx, Real<X> *w, devblas_compute_type compute = DEVBLAS_COMPUTE_DEFAULT,
+    devblas_progress_callback report = nullptr, void *data = nullptr) {
+  check(devblas_lowest_eigenpairs(solver, h, goal, {const_cast<X *>(x), data_type<X>(), points, vectors, ldx}, w,
+      compute, report, data));
 }
 
 // Copies in any direction between the host and the stream's device. A copy from or to ordinary

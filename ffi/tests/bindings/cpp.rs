@@ -1,12 +1,12 @@
 //! `devblas/routines.hpp`: each C routine as a function that throws, with templates in place of tags.
 
 use super::parse::{Function, Header};
-use super::typing::{Role, is_factor, roles};
+use super::typing::{Role, is_factor, pack, roles, spelt_out};
 use super::{list, wrap};
 
 /// The starts of the names that the classes of `devblas.hpp` cover.
-const IN_CLASSES: [&str; 9] =
-    ["device_", "stream_", "event_", "kernel_", "malloc", "free", "report", "gpu_count", "refuse"];
+const IN_CLASSES: [&str; 10] =
+    ["device_", "stream_", "event_", "kernel_", "malloc", "free", "report", "gpu_count", "refuse", "settle_"];
 
 pub fn generate(header: &Header) -> String {
     let mut text = String::from(
@@ -35,20 +35,23 @@ fn template_parameter(tag: &str) -> String {
 }
 
 fn routine(header: &Header, function: &Function) -> String {
-    let Function { name, comment, parameters } = function;
-    let roles = roles(function).unwrap_or(vec![Role::Other; parameters.len()]);
+    let typed = spelt_out(function);
+    let Function { name, comment, parameters } = &typed;
+    let roles = roles(&typed).unwrap_or(vec![Role::Other; parameters.len()]);
     let made = parameters.last().filter(|last| last.stars == 2 && header.handles.contains(&last.base));
     let (mut templates, mut declared, mut passed) = (Vec::new(), Vec::new(), Vec::new());
     for (index, (parameter, role)) in parameters.iter().zip(roles).enumerate() {
         let (name, is_last) = (&parameter.name, index + 1 == parameters.len());
-        passed.push(if role == Role::Tag {
-            format!("data_type<{}>()", template_parameter(name))
-        } else {
-            name.clone()
+        // A tag with no pointer becomes a template argument that the caller names.
+        let role = if parameter.is("devblas_data_type", 0) { Role::Tag } else { role };
+        passed.push(match role {
+            Role::Tag => format!("data_type<{}>()", template_parameter(name)),
+            Role::List(_) => format!("reinterpret_cast<{}>({name})", parameter.text.trim_end_matches(name)),
+            _ => name.clone(),
         });
         let typed = |element: String| parameter.text.replace("void", &element);
         declared.push(match role {
-            Role::Data(tag) => typed(template_parameter(tag)),
+            Role::Data(tag) | Role::List(tag) => typed(template_parameter(tag)),
             Role::RealData(tag) => typed(format!("Real<{}>", template_parameter(tag))),
             Role::Tag => {
                 // An operand that may be absent needs a type even then.
@@ -57,13 +60,13 @@ fn routine(header: &Header, function: &Function) -> String {
                 continue;
             }
             _ if is_last && made.is_some() => continue,
-            _ if is_last && parameter.is("devblas_compute_type", 0) => {
-                format!("{} = DEVBLAS_COMPUTE_DEFAULT", parameter.text)
-            }
+            _ if parameter.is("devblas_compute_type", 0) => format!("{} = DEVBLAS_COMPUTE_DEFAULT", parameter.text),
+            _ if function.is_optional(name) => format!("{} = nullptr", parameter.text),
             _ if parameter.is("devblas_scalar", 0) => format!("Scalar {name}"),
             _ => parameter.text.clone(),
         });
     }
+    pack(function, &mut passed, |[x, rest @ ..]| format!("{{const_cast<X *>({x}), {}}}", rest.join(", ")));
     let (result, body) = match made {
         Some(made) => {
             passed.pop();

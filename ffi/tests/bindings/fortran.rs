@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use super::parse::{Function, Header, Variable};
-use super::typing::{Role, is_factor, roles};
+use super::typing::{Role, is_factor, pack, roles, spelt_out};
 use super::{list, wrap};
 
 /// A BLAS letter, the Fortran types of an element and of its real part, and their tags.
@@ -41,6 +41,8 @@ struct Argument {
     before: Option<String>,
     after: Option<String>,
     local: Option<String>,
+    /// Whether it is an array that the compiler may have packed into a temporary.
+    is_array: bool,
 }
 
 pub fn generate(header: &Header) -> String {
@@ -65,7 +67,7 @@ pub fn generate(header: &Header) -> String {
         interfaces += &interface(header, function);
         let is_wide = |parameter: &Variable| parameter.is("int64_t", 0);
         let mut forms = vec![Form::AsInC];
-        match roles(function) {
+        match roles(&spelt_out(function)) {
             Some(_) => forms.extend(ELEMENTS.map(Form::Typed)),
             None => forms.extend(function.parameters.iter().any(is_wide).then_some(Form::Narrow)),
         }
@@ -84,7 +86,10 @@ pub fn generate(header: &Header) -> String {
     let mut suffixes = Vec::new();
     for (letter, [element, _], _) in ELEMENTS {
         let typed = |text: &str| text.replace("@LETTER@", letter).replace("@TYPE@", element);
-        procedures += &typed(by_type);
+        let pointer = pointer_type(element);
+        types +=
+            &format!("\n  type, bind(c), public :: {pointer}\n    type(c_ptr) :: pointer = c_null_ptr\n  end type\n");
+        procedures += &typed(by_type).replace("@POINTER@", &pointer);
         for (rank, colons) in ranks {
             procedures += &typed(by_rank).replace("@RANK@", rank).replace("@COLONS@", colons);
             suffixes.push(format!("{letter}{rank}"));
@@ -93,9 +98,16 @@ pub fn generate(header: &Header) -> String {
     for name in ["allocate", "deallocate"] {
         generics += &format!("\n{}", generic(name, suffixes.iter().map(|suffix| format!("{name}_{suffix}"))));
     }
-    generics += &format!("\n{}", generic("assign", ELEMENTS.map(|(letter, ..)| format!("assign_{letter}"))));
+    for name in ["assign", "pointer_to"] {
+        generics += &format!("\n{}", generic(name, ELEMENTS.map(|(letter, ..)| format!("{name}_{letter}"))));
+    }
     let parts = [("TYPES", types), ("INTERFACES", interfaces), ("GENERICS", generics), ("PROCEDURES", procedures)];
     parts.iter().fold(module.into(), |text, (name, part)| text.replace(&format!("@{name}@\n"), part))
+}
+
+/// `real(c_double)` gives `devblas_double_pointer`.
+fn pointer_type(element: &str) -> String {
+    format!("devblas_{}_pointer", element.split_once("(c_").unwrap().1.trim_end_matches(')'))
 }
 
 fn statement(indent: usize, text: &str) -> String {
@@ -152,9 +164,12 @@ fn interface(header: &Header, Function { name, parameters, .. }: &Function) -> S
 }
 
 fn subroutine(header: &Header, function: &Function, form: Form) -> String {
-    let Function { name, parameters, .. } = function;
-    let roles = roles(function).filter(|_| !matches!(form, Form::AsInC)).unwrap_or(vec![Role::Other; parameters.len()]);
-    let arguments = parameters.iter().zip(roles).map(|(parameter, role)| argument(header, name, parameter, role, form));
+    let is_typed = matches!(form, Form::Typed(_) | Form::Converting(..));
+    let shown = if is_typed { &spelt_out(function) } else { function };
+    let Function { name, parameters, .. } = shown;
+    let roles = roles(shown).filter(|_| is_typed).unwrap_or(vec![Role::Other; parameters.len()]);
+    let arguments =
+        parameters.iter().zip(roles).map(|(parameter, role)| argument(header, shown, parameter, role, form));
     let arguments = Vec::from_iter(arguments);
     let dummies = arguments
         .iter()
@@ -164,22 +179,34 @@ fn subroutine(header: &Header, function: &Function, form: Form) -> String {
     let lines = |part: fn(&Argument) -> &Option<String>| {
         String::from_iter(arguments.iter().filter_map(|argument| Some(statement(4, part(argument).as_ref()?))))
     };
-    let passed = list(arguments.iter().map(|argument| argument.passed.clone()));
+    let mut passed = Vec::from_iter(arguments.iter().map(|argument| argument.passed.clone()));
+    if is_typed {
+        pack(function, &mut passed, |fields| format!("devblas_block({})", fields.join(", ")));
+    }
+    let arrays = list(arguments.iter().filter(|argument| argument.is_array).map(|argument| argument.passed.clone()));
+    let settle = match &*parameters[0].name {
+        queue @ ("stream" | "solver") if !arrays.is_empty() => {
+            statement(4, &format!("call settle(c_settle_{queue}, {queue}%pointer, [{arrays}])"))
+        }
+        _ => String::new(),
+    };
     [
         format!("\n{}", statement(2, &format!("subroutine {}({names})", specific(function, form)))),
         declare(4, dummies),
         "    integer, intent(out), optional :: status\n".into(),
         lines(|argument| &argument.local),
         lines(|argument| &argument.before),
-        statement(4, &format!("call check(c_{name}({passed}), status)")),
+        statement(4, &format!("call check(c_{name}({}), status)", list(passed))),
+        settle,
         lines(|argument| &argument.after),
         "  end subroutine\n".into(),
     ]
     .concat()
 }
 
-fn argument(header: &Header, function: &str, parameter: &Variable, role: Role, form: Form) -> Argument {
+fn argument(header: &Header, function: &Function, parameter: &Variable, role: Role, form: Form) -> Argument {
     let Variable { name, base, is_const, stars, .. } = parameter;
+    let (is_optional, function) = (function.is_optional(name), &function.name);
     let form = match form {
         Form::Converting(from, to) => Form::Typed(if name.starts_with('y') { to } else { from }),
         other => other,
@@ -195,6 +222,7 @@ fn argument(header: &Header, function: &str, parameter: &Variable, role: Role, f
         let before = Some(format!("if (has_gaps({name}, 'devblas_{function}: {name}', status)) return"));
         Argument {
             before,
+            is_array: true,
             ..simple(format!("{kind}, dimension(..), target, intent({intent}){optional}"), format!("address({name})"))
         }
     };
@@ -206,13 +234,16 @@ fn argument(header: &Header, function: &str, parameter: &Variable, role: Role, f
     match (form, role, base.as_str(), stars) {
         (Form::Typed((_, kinds, _)), Role::Data(tag), ..) => array(kinds[part(tag)], is_factor(tag)),
         (Form::Typed((_, kinds, _)), Role::RealData(_), ..) => array(kinds[1], false),
+        (Form::Typed((_, kinds, _)), Role::List(_), ..) => {
+            input(&format!("type({}), dimension(*), target", pointer_type(kinds[0])), format!("c_loc({name})"))
+        }
         (Form::Typed((.., tags)), Role::Tag, ..) => Argument { passed: tags[part(name)].into(), ..Argument::default() },
         (Form::Typed((_, kinds, _)), _, "devblas_scalar", 0) => {
             input(kinds[part(name)], format!("scalar(cmplx({name}, kind=c_double))"))
         }
         (Form::Typed((_, kinds, _)), _, "double", 0) => input(kinds[1], format!("real({name}, c_double)")),
-        (Form::Typed(_), _, "devblas_compute_type", 0) => {
-            simple("integer(c_int32_t), intent(in), optional".into(), format!("or_default({name})"))
+        (Form::Typed(_), ..) if is_optional => {
+            simple(format!("{}, intent(in), optional", c_type(header, parameter)), format!("{name}_or_default({name})"))
         }
         (Form::Typed(_), _, "int64_t", 0) => input("integer", format!("int({name}, c_int64_t)")),
         (Form::Narrow, _, "int64_t", 0) => input("integer(c_int32_t)", format!("int({name}, c_int64_t)")),

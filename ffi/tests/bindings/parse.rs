@@ -58,13 +58,21 @@ impl Variable {
         Self { base, name, length, is_const: text.starts_with("const"), stars: text.matches('*').count(), text }
     }
 
-    fn parse_all(text: &str, separator: char) -> Vec<Self> {
+    pub fn parse_all(text: &str, separator: char) -> Vec<Self> {
         let parts = split_outside(text, separator, ['(', ')']);
         parts.filter(|part| !["", "void"].contains(&part.trim())).map(Self::parse).collect()
     }
 
     pub fn is(&self, base: &str, stars: usize) -> bool {
         self.base == base && self.stars == stars
+    }
+}
+
+impl Function {
+    /// Whether a parameter comes at or after the compute type, from where every one has a default.
+    pub fn is_optional(&self, name: &str) -> bool {
+        let mut from_compute = self.parameters.iter().skip_while(|parameter| !parameter.is("devblas_compute_type", 0));
+        from_compute.any(|parameter| parameter.name == name)
     }
 }
 

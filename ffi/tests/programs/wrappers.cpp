@@ -30,6 +30,13 @@ template <class T> void routines(const devblas::Stream &stream, T unit) {
   devblas::gemm(stream, DEVBLAS_OP_C, DEVBLAS_OP_N, 2, 2, 3, unit, x.data(), 3, x.data(), 3, 0, overlap.data(), 2);
   CHECK((overlap.download() == vector<T>{Real(14) * unit, Real(32) * unit, Real(32) * unit, Real(77) * unit}));
 
+  // Lists of pointers, to constant elements or not.
+  Buffer<T> products(stream, 2);
+  const T *const columns[] = {x.data(), x.data() + 3};
+  vector<T *> inputs = {overlap.data(), overlap.data() + 1}, outputs = {products.data() + 1, products.data()};
+  devblas::gemm_batched(stream, DEVBLAS_OP_N, DEVBLAS_OP_N, 1, 1, 1, 1, columns, 1, inputs.data(), 1, 0, outputs.data(), 1, 2);
+  CHECK((products.download() == vector<T>{Real(128) * unit, Real(14) * unit}));
+
   Buffer<T> a(stream, vector<T>{2, unit, 0, 2});
   Buffer<Real> values(stream, 2);
   devblas::heevd(stream, DEVBLAS_LOWER, 2, a.data(), 2, values.data());
@@ -52,6 +59,43 @@ template <class T> void routines(const devblas::Stream &stream, T unit) {
 
   a.upload({1, 2, 2, 1});
   CHECK(throws([&] { devblas::potrf(stream, DEVBLAS_LOWER, 2, a.data(), 2); }, DEVBLAS_NOT_POSITIVE_DEFINITE, "minor"));
+}
+
+// A chain of n points with free ends has the eigenvalues 2 - 2 cos(pi j / n), whatever the phase of its links.
+template <class T> void solver_steps(const devblas::Stream &stream, T phase) {
+  using Real = devblas::Real<T>;
+  constexpr int64_t n = 16, k = 6;
+  const auto is_near = [](auto found, double expected) { return std::abs(found - Real(expected)) < 1e-3; };
+  const double second = 2 - 2 * std::cos(std::acos(-1.0) / n);
+  vector<int64_t> sizes(n - 1, 2), indices;
+  for (int64_t point = 1; point < n; point++) indices.insert(indices.end(), {point - 1, point});
+  const auto h = devblas::cell_operator_create<T>(stream, n, n - 1, sizes.data(), indices.data(), {}, {});
+  const Buffer<T> link(stream, vector<T>{1, phase, Real(1) / phase, 1});
+  devblas::cell_operator_set_matrices(stream, h, 0, DEVBLAS_OP_N, 2, link.data(), 2, 0, n - 1);
+
+  const auto solver = devblas::solver_create(stream, DEVBLAS_POINTS_IN_COLUMNS, 0, {}, {});
+  Buffer<T> x(stream, n * k), square(stream, k * k), overlap(stream, k * k);
+  Buffer<Real> w(stream, k), norms(stream, k);
+  devblas_polynomial p = {0, 1.2, 0, 6};
+  devblas::lanczos_bounds<T>(solver, h, n, 10, &p.lowest, &p.highest);
+  devblas::randomize(solver, 1, n, k, x.data(), k);
+  devblas::filter(solver, h, p, n, k, x.data(), k);
+  devblas::orthonormalize(solver, n, k, x.data(), k);
+  devblas::rayleigh_ritz(solver, h, n, k, x.data(), k, w.data());
+  devblas::residual_filter(solver, h, p, n, k, x.data(), k, w.data(), DEVBLAS_COMPUTE_32F);
+  devblas::rayleigh_ritz(solver, h, n, k, x.data(), k, w.data());
+  CHECK(is_near(w.download()[1], second));
+
+  devblas::randomize(solver, 2, n, k, x.data(), k);
+  devblas::lowest_eigenpairs(solver, h, {2, 1e-4, 0, 0}, n, k, x.data(), k, w.data());
+  const T *const vectors = x.data();
+  devblas::residual_norms(solver, h, n, k, vectors, k, w.data(), norms.data());
+  CHECK(is_near(w.download()[1], second) && is_near(norms.download()[1], 0));
+  // Turning X by X^H H X scales each vector by its eigenvalue.
+  devblas::subspace_matrix(solver, h, n, k, vectors, k, square.data(), k);
+  devblas::rotate(solver, n, k, x.data(), k, square.data(), k);
+  devblas::overlap(solver, n, k, vectors, k, overlap.data(), k);
+  CHECK(is_near(overlap.download()[k + 1] / Real(second * second), 1));
 }
 
 void owners(const devblas::Device &device) {
@@ -87,6 +131,10 @@ int main() {
   routines<double>(stream, -1);
   routines<std::complex<float>>(stream, {0, 1});
   routines<std::complex<double>>(stream, {0, 1});
+  solver_steps<float>(stream, -1);
+  solver_steps<double>(stream, -1);
+  solver_steps<std::complex<float>>(stream, {0, 1});
+  solver_steps<std::complex<double>>(stream, {0, 1});
   owners(device);
   std::printf("devblas.hpp passed on %s\n", device.name().c_str());
 }
