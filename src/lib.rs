@@ -66,6 +66,10 @@ struct RuntimeManual;
 #[doc = include_str!("../docs/solver.md")]
 struct SolverManual;
 
+#[cfg(all(doctest, feature = "mpi"))]
+#[doc = include_str!("../docs/mpi.md")]
+struct MpiManual;
+
 #[cfg(doctest)]
 #[doc = include_str!("../docs/routines.md")]
 #[doc = include_str!("../docs/solvers.md")]

@@ -51,6 +51,10 @@ fn shared() -> [String; 3] {
     [format!("-L{}", LIBRARIES.display()), format!("-Wl,-rpath,{}", LIBRARIES.display()), "-ldevblas".into()]
 }
 
+fn drop_in() -> [String; 3] {
+    shared().map(|flag| flag.replace("-ldevblas", "-ldevblas_blas"))
+}
+
 #[test]
 fn gemm_from_cpp() {
     build_and_run("gemm.cpp", &shared());
@@ -83,12 +87,18 @@ fn the_eigensolver_from_cpp() {
 
 #[test]
 fn the_drop_in_library_in_place_and_on_copies() {
-    let link = shared().map(|flag| flag.replace("-ldevblas", "-ldevblas_blas"));
-    let mut program = Command::new(build("drop_in.cpp", &link));
+    let mut program = Command::new(build("drop_in.cpp", &drop_in()));
     run(&mut program);
     run(program.env("DEVBLAS_OFFLOAD", "always").env("DEVBLAS_NUM_THREADS", "3"));
     let output = program.env("DEVBLAS_DEVICE", "abacus").output().unwrap();
     assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains("dgemm_: DEVBLAS_DEVICE is"));
+}
+
+#[test]
+fn a_fork_at_each_step_of_the_first_call() {
+    let mut program = Command::new(build("first_call.cpp", &[&drop_in()[..], &["-ldl".into()]].concat()));
+    run(&mut program);
+    run(program.env("DEVBLAS_OFFLOAD", "always"));
 }
 
 #[test]
@@ -112,46 +122,57 @@ fn the_report_from_c_and_calls_as_nvtx_ranges() {
     }
 }
 
-/// Each block of code in the README and the manual that is marked with `language` alone, and the name of its page.
-fn blocks(language: &str) -> Vec<(String, String)> {
+/// Each block of code in the README and the manual: the name of its page, its language, and the code.
+fn blocks() -> Vec<[String; 3]> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
     let pages = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
     let mut blocks = Vec::new();
     for page in pages.chain([root.join("README.md")]).filter(|page| page.extension().is_some_and(|end| end == "md")) {
         let (name, text) = (page.file_stem().unwrap().to_string_lossy(), fs::read_to_string(&page).unwrap());
-        let code =
-            text.split("```").skip(1).step_by(2).filter_map(|block| block.strip_prefix(&format!("{language}\n")));
-        blocks.extend(code.map(|code| (name.to_string(), code.to_owned())));
+        let parts = text.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap());
+        blocks.extend(parts.map(|(language, code)| [&name, language, code].map(String::from)));
     }
-    assert!(!blocks.is_empty(), "the manual has no {language}");
     blocks
 }
 
-/// Compiles each block as a file, and runs those that are programs.
-fn check_manual(language: &str, extension: &str, link: &[String]) {
-    for (index, (page, code)) in blocks(language).into_iter().enumerate() {
-        let is_whole = code.contains("#include") || code.contains("end ");
-        assert!(is_whole, "{page}.md has a fragment. Make it a whole file, or mark it `{language} ignore`");
+/// Compiles each block in a language as a file, and runs those that are programs. Those with MPI are a set apart.
+fn check_manual(language: &str, extension: &str, with_mpi: bool, flags: &[String]) {
+    let mut blocks = blocks();
+    blocks.retain(|[_, other, code]| other == language && code.contains("<mpi.h>") == with_mpi);
+    assert!(!blocks.is_empty(), "the manual has no {language}");
+    for (index, [page, _, code]) in blocks.into_iter().enumerate() {
         let source = format!("{}/{page}-{index}.{extension}", env!("CARGO_TARGET_TMPDIR"));
         fs::write(&source, &code).unwrap();
         if code.contains("int main(") || code.contains("end program") {
-            build_and_run(&source, link);
+            build_and_run(&source, flags);
         } else {
-            build(&source, &["-c".into()]);
+            build(&source, &[flags, &["-c".into()]].concat());
         }
     }
 }
 
 #[test]
 fn the_code_in_the_manual() {
-    check_manual("c", "c", &shared());
-    check_manual("cpp", "cpp", &shared());
-    for (page, _) in blocks("rust") {
+    check_manual("c", "c", false, &shared());
+    check_manual("cpp", "cpp", false, &shared());
+    for [page, language, _] in blocks() {
+        let is_checked = match &*language {
+            "rust" | "rust,no_run" => include_str!("../../src/lib.rs").contains(&format!("/{page}.md")),
+            "cmake" => include_str!("../../scripts/check-install").contains(&format!("/{page}.md")),
+            other => ["c", "cpp", "fortran", "sh", "toml", "text"].contains(&other),
+        };
         assert!(
-            include_str!("../../src/lib.rs").contains(&format!("/{page}.md")),
-            "add {page}.md to the doctests in src/lib.rs"
+            is_checked,
+            "nothing compiles the `{language}` block in {page}.md; Rust pages are listed in src/lib.rs"
         );
     }
+}
+
+#[test]
+#[ignore = "needs Open MPI"]
+fn the_mpi_code_in_the_manual() {
+    let flags = Command::new("mpicc").arg("--showme:compile").output().unwrap().stdout;
+    check_manual("c", "c", true, &Vec::from_iter(String::from_utf8_lossy(&flags).split_whitespace().map(String::from)));
 }
 
 #[test]
@@ -165,5 +186,5 @@ fn the_fortran_module() {
     let module = build(concat!(env!("CARGO_MANIFEST_DIR"), "/include/devblas.f90"), &["-c".into()]);
     let link = [&[module.display().to_string()], &shared()[..]].concat();
     build_and_run("module.f90", &link);
-    check_manual("fortran", "f90", &link);
+    check_manual("fortran", "f90", false, &link);
 }
