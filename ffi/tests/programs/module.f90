@@ -11,8 +11,10 @@ contains
   subroutine hold(stream, seconds)
     type(devblas_stream), intent(in) :: stream
     real(c_double), intent(in) :: seconds
+    type(c_funptr) :: callback
     held_for = seconds
-    call devblas_stream_call(stream, c_funloc(spin), c_null_ptr)
+    callback = c_funloc(spin)
+    call devblas_stream_call(stream, callback, c_null_ptr)
   end subroutine
 
   type(c_ptr) function spin(nothing) bind(c)
