@@ -11,6 +11,7 @@ pub(crate) mod matrix_vector;
 mod rank_update;
 pub(crate) mod reduce;
 pub(crate) mod solvers;
+pub(crate) mod squarish;
 pub(crate) mod symmetric;
 pub(crate) mod transfer;
 pub(crate) mod triangular;
@@ -27,6 +28,7 @@ pub(crate) enum Operation {
     Gemm(gemm::Gemm),
     Geam(geam::Geam),
     Hemv(matrix_vector::Hemv),
+    Squarish(squarish::Squarish),
     Triangular(triangular::Triangular),
     Reduce(reduce::Reduce),
     Sparse(indexed::Sparse),

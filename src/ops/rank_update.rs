@@ -1,6 +1,7 @@
 //! Rank-k updates of one triangle of a symmetric or Hermitian matrix.
 
 use super::geam::Form;
+use super::squarish::Role;
 use super::symmetric::Mirror;
 use crate::error::{require, routine};
 use crate::memory::Operand;
@@ -92,6 +93,11 @@ impl Blas {
         if beta != c64::ZERO {
             // A complex product with β would carry a NaN from there into the real part.
             settle_diagonal()?;
+        }
+        let role = if b.is_some() { Role::PairedUpdate } else { Role::Update };
+        // SAFETY: checked above.
+        if unsafe { self.offer_squarish((role, mirror), alpha, [a, other, c], beta)? } {
+            return Ok(());
         }
         add(alpha, a, other, beta)?;
         if b.is_some() {

@@ -1,6 +1,7 @@
 //! Products with a symmetric or Hermitian factor, of which one triangle is stored.
 
 use super::geam::{Form, Source};
+use super::squarish::Role;
 use super::workspace::Temporary;
 use crate::error::routine;
 use crate::memory::Operand;
@@ -71,6 +72,9 @@ impl Blas {
         unsafe {
             if alpha == c64::ZERO {
                 return self.overwrite(Form::scale(beta), c);
+            }
+            if self.offer_squarish((Role::Factor(side), mirror), alpha, operands, beta)? {
+                return Ok(());
             }
             self.multiply_by_blocks(side, mirror, alpha, operands, beta)
         }

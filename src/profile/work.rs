@@ -9,6 +9,7 @@ use crate::ops::geam::Source;
 use crate::ops::gemm::{Batch, Gemm, Precision, Product};
 use crate::ops::reduce::Reduction;
 use crate::ops::solvers::{Solve, Task};
+use crate::ops::squarish::Role;
 use crate::{Compute, DataType, Side, c64};
 
 pub(crate) struct Work {
@@ -54,6 +55,14 @@ impl Work {
                     2.0 * n * n,
                     n * (n + 5.0) / 2.0,
                 )
+            }
+            Operation::Squarish(call) => {
+                let [rows, cols] = call.sizes;
+                let (order, block) =
+                    (real(if call.role == Role::Factor(Side::Right) { cols } else { rows }), real(rows * cols));
+                let blocks = if call.role == Role::Update { 1.0 } else { 2.0 };
+                let elements = order * (order + 1.0) / 2.0 + blocks * block;
+                Self::batch("symmetric", call.data_type, [rows, cols, 1], blocks * order * block, elements)
             }
             Operation::Triangular(triangular) => {
                 let [m, n, _] = triangular.sizes.map(real);

@@ -84,36 +84,43 @@ fn hemm_and_symm() {
         let (order, other) = (trial.size(), trial.size());
         mirrored_product(trial, order, other);
     });
-    trials(8, |trial| mirrored_product(trial, 300, 5));
+    trials(24, |trial| mirrored_product(trial, 300, 5));
 }
 
 #[test]
 fn rank_updates() {
     trials(160, |trial| {
-        let (n, k, triangle, op) = (trial.size(), trial.size(), trial.triangle(), trial.pick(&[Op::T, Op::C]));
-        let (mut alpha, mut beta, is_double) = (trial.scalar(), trial.scalar(), trial.pick(&[true, false]));
-        if op == Op::C {
-            (alpha.im, beta.im) = (if is_double { alpha.im } else { 0.0 }, 0.0);
-        }
-        let (a, b, c) = (trial.input(n, k, alpha), trial.input(n, k, alpha), trial.output(n, n, beta));
-        let (blas, x, y, z) = (&trial.blas, a.view(), b.view(), c.view_mut());
-        match (op, is_double) {
-            (Op::C, false) => blas.herk(triangle, alpha, x, beta, z),
-            (Op::C, true) => blas.her2k(triangle, alpha, x, y, beta, z),
-            (_, false) => blas.syrk(triangle, alpha, x, beta, z),
-            (_, true) => blas.syr2k(triangle, alpha, x, y, beta, z),
-        }
-        .unwrap();
-        if (alpha == c64::ZERO || k == 0) && beta == c64::ONE {
-            return c.expect_unchanged();
-        }
-        c.expect(trial.tolerance(2 * k), |member| {
-            let half = (&a.at(member) * &if is_double { &b } else { &a }.at(member).op(op)).times(alpha);
-            let sum = if is_double { half.op(op) + half } else { half } + c.at(member).times(beta);
-            sum.mirrored(triangle, op).over(triangle, &c.at(member))
-        });
-        assert!(op == Op::T || c.read().iter().all(|member| (0..n).all(|i| member[(i, i)].im == 0.0)));
+        let (n, k) = (trial.size(), trial.size());
+        rank_update(trial, n, k);
     });
+    // On a GPU, these go to the vendor's own routines where their operands suit it.
+    trials(40, |trial| rank_update(trial, 257, 3));
+}
+
+fn rank_update(trial: &mut Trial, n: usize, k: usize) {
+    let (triangle, op) = (trial.triangle(), trial.pick(&[Op::T, Op::C]));
+    let (mut alpha, mut beta, is_double) = (trial.scalar(), trial.scalar(), trial.pick(&[true, false]));
+    if op == Op::C {
+        (alpha.im, beta.im) = (if is_double { alpha.im } else { 0.0 }, 0.0);
+    }
+    let (a, b, c) = (trial.input(n, k, alpha), trial.input(n, k, alpha), trial.output(n, n, beta));
+    let (blas, x, y, z) = (&trial.blas, a.view(), b.view(), c.view_mut());
+    match (op, is_double) {
+        (Op::C, false) => blas.herk(triangle, alpha, x, beta, z),
+        (Op::C, true) => blas.her2k(triangle, alpha, x, y, beta, z),
+        (_, false) => blas.syrk(triangle, alpha, x, beta, z),
+        (_, true) => blas.syr2k(triangle, alpha, x, y, beta, z),
+    }
+    .unwrap();
+    if (alpha == c64::ZERO || k == 0) && beta == c64::ONE {
+        return c.expect_unchanged();
+    }
+    c.expect(trial.tolerance(2 * k), |member| {
+        let half = (&a.at(member) * &if is_double { &b } else { &a }.at(member).op(op)).times(alpha);
+        let sum = if is_double { half.op(op) + half } else { half } + c.at(member).times(beta);
+        sum.mirrored(triangle, op).over(triangle, &c.at(member))
+    });
+    assert!(op == Op::T || c.read().iter().all(|member| (0..n).all(|i| member[(i, i)].im == 0.0)));
 }
 
 pub fn triangular(trial: &mut Trial, order: usize, other: usize) {

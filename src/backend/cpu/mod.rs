@@ -68,6 +68,9 @@ impl Cpu {
                 Operation::Gemm(operation) => gemm::run(&self.threads, operation)?,
                 Operation::Geam(operation) => geam::run(&self.threads, operation)?,
                 Operation::Hemv(operation) => hemv::run(&self.threads, operation)?,
+                Operation::Squarish(_) => {
+                    return Err(crate::error::error!(Unsupported, "only a GPU is offered this call"));
+                }
                 Operation::Triangular(operation) => triangular::run(&self.threads, operation)?,
                 Operation::Reduce(operation) => reduce::run(&self.threads, operation)?,
                 Operation::Sparse(operation) => sparse::run(&self.threads, operation)?,

@@ -71,11 +71,16 @@ impl CublasHandle {
         // SAFETY: the call writes only to `handle`.
         unsafe { library.cublasCreate_v2(&mut handle)? };
         let created = Self { library, handle: Handle(handle), pedantic };
+        // The first guards the routines that have no compute type. Without either, a product split along k may add its
+        // parts in the 16-bit output type.
+        let mode = match pedantic {
+            true => cublasMath_t::CUBLAS_PEDANTIC_MATH,
+            false => cublasMath_t::CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION,
+        };
         // SAFETY: the handle is new, and its queue keeps the stream alive.
         unsafe {
             library.cublasSetStream_v2(handle, stream.cast())?;
-            // Otherwise a product split along k may add its parts in the 16-bit output type.
-            library.cublasSetMathMode(handle, cublasMath_t::CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION)?;
+            library.cublasSetMathMode(handle, mode)?;
         }
         Ok(created)
     }

@@ -228,7 +228,7 @@ impl Backend for Gpu {
     fn path(&self, operation: &Operation) -> &'static str {
         match operation {
             Operation::Copy(_) | Operation::Fill(_) => "memory",
-            Operation::Gemm(_) | Operation::Hemv(_) | Operation::Triangular(_) => "cublas",
+            Operation::Gemm(_) | Operation::Hemv(_) | Operation::Squarish(_) | Operation::Triangular(_) => "cublas",
             Operation::Solve(Solve { task, .. }) if !matches!(task, Task::Survey(_)) => "cusolver",
             _ => "kernel",
         }

@@ -37,6 +37,8 @@ pub(super) struct Resources {
     pub addresses: Scratch,
     /// For a product's partial sums and repacked operands.
     pub products: Scratch,
+    /// Two numbers that a kernel may count with, and must leave at zero.
+    counters: Scratch,
     pub routes: gemm::Routes,
 }
 
@@ -51,7 +53,17 @@ pub(super) struct Scratch {
 impl Resources {
     /// Whether any scratch has failed to grow since this was last asked.
     pub(super) fn take_scratch_failure(&mut self) -> bool {
-        std::mem::take(&mut self.products.has_failed) | std::mem::take(&mut self.addresses.has_failed)
+        let all = [&mut self.products, &mut self.addresses, &mut self.counters];
+        all.map(|scratch| std::mem::take(&mut scratch.has_failed)).contains(&true)
+    }
+
+    pub(super) fn counters(&mut self, queue: &GpuQueue) -> Result<usize> {
+        if self.counters.bytes == 0 {
+            let address = self.counters.reserve(queue, 8)?;
+            // SAFETY: the bytes were just reserved.
+            unsafe { queue.gpu.driver.cuMemsetD8Async(address as u64, 0, 8, queue.stream.0)? };
+        }
+        Ok(self.counters.address)
     }
 
     pub(super) fn cublas(&mut self, queue: &GpuQueue) -> Result<&CublasHandle> {
@@ -132,6 +144,7 @@ impl Queue for GpuQueue {
                 }
                 Operation::Geam(operation) => geam::run(self, operation),
                 Operation::Hemv(operation) => structured::hemv(self, &mut self.resources.lock(), operation),
+                Operation::Squarish(operation) => structured::squarish(self, &mut self.resources.lock(), operation),
                 Operation::Triangular(operation) => structured::triangular(self, &mut self.resources.lock(), operation),
                 Operation::Reduce(operation) => reduce::run(self, &mut self.resources.lock(), operation),
                 Operation::Sparse(operation) => sparse::run(self, operation),
@@ -208,6 +221,7 @@ impl Drop for GpuQueue {
         let mut resources = std::mem::take(self.resources.get_mut());
         resources.addresses.release(self);
         resources.products.release(self);
+        resources.counters.release(self);
         drop(resources);
         self.lent_cublas.get_mut().take();
         if let Some(staging) = self.staging.get_mut().take() {

@@ -10,6 +10,7 @@ use super::typed_api::TypedCublas;
 use crate::ops::arguments::Placement;
 use crate::ops::geam::{Form, Geam, Source};
 use crate::ops::matrix_vector::Hemv;
+use crate::ops::squarish::{Role, Squarish};
 use crate::ops::triangular::Triangular;
 use crate::{DataType, Diagonal, Result, Side, Triangle};
 
@@ -20,6 +21,13 @@ fn fill_mode(triangle: Triangle) -> cublasFillMode_t {
     match triangle {
         Triangle::Lower => cublasFillMode_t::CUBLAS_FILL_MODE_LOWER,
         Triangle::Upper => cublasFillMode_t::CUBLAS_FILL_MODE_UPPER,
+    }
+}
+
+fn side_mode(side: Side) -> cublasSideMode_t {
+    match side {
+        Side::Left => cublasSideMode_t::CUBLAS_SIDE_LEFT,
+        Side::Right => cublasSideMode_t::CUBLAS_SIDE_RIGHT,
     }
 }
 
@@ -51,10 +59,7 @@ pub(super) fn list_members(
 pub(super) unsafe fn triangular(queue: &GpuQueue, resources: &mut Resources, triangular: &Triangular) -> Result<()> {
     let Triangular { data_type, sizes: [rows, cols, batch], action, a, b, source, .. } = *triangular;
     let (library, handle) = (TypedCublas::get()?, resources.cublas(queue)?.raw());
-    let side = match action.side {
-        Side::Left => cublasSideMode_t::CUBLAS_SIDE_LEFT,
-        Side::Right => cublasSideMode_t::CUBLAS_SIDE_RIGHT,
-    };
+    let side = side_mode(action.side);
     let diagonal = match action.diagonal {
         Diagonal::NonUnit => cublasDiagType_t::CUBLAS_DIAG_NON_UNIT,
         Diagonal::Unit => cublasDiagType_t::CUBLAS_DIAG_UNIT,
@@ -115,6 +120,32 @@ pub(super) unsafe fn hemv(queue: &GpuQueue, resources: &mut Resources, hemv: &He
         unsafe { multiply(library, data_type, handle, fill, order as i64, alpha, a, lda, x, incx, beta, y, incy)? };
     }
     Ok(())
+}
+
+/// # Safety
+/// As for [`triangular`].
+#[rustfmt::skip]
+pub(super) unsafe fn squarish(queue: &GpuQueue, resources: &mut Resources, call: &Squarish) -> Result<()> {
+    let Squarish { data_type, mirror, operands, .. } = *call;
+    let (library, handle, fill) = (TypedCublas::get()?, resources.cublas(queue)?.raw(), fill_mode(mirror.stored));
+    let scalars = [call.alpha, call.beta].map(|value| HostScalar::new(value, data_type));
+    let ([alpha, beta], [m, n]) = (scalars.each_ref().map(HostScalar::as_ptr), call.sizes.map(|size| size as i64));
+    let ([a, b, c], op) = (operands.map(|operand| operand.pointer(0, data_type)), operation(call.orientation));
+    let [lda, ldb, ldc] = operands.map(|operand| operand.leading_dimension as i64);
+    // SAFETY: the caller's contract. A real scalar is the first half of a complex one.
+    Ok(unsafe {
+        match call.role {
+            Role::Factor(side) => (if mirror.hermitian { TypedCublas::hemm } else { TypedCublas::symm })(
+                library, data_type, handle, side_mode(side), fill, m, n, alpha, a, lda, b, ldb, beta, c, ldc,
+            ),
+            Role::Update => (if mirror.hermitian { TypedCublas::herk } else { TypedCublas::syrk })(
+                library, data_type, handle, fill, op, m, n, alpha, a, lda, beta, c, ldc,
+            ),
+            Role::PairedUpdate => (if mirror.hermitian { TypedCublas::her2k } else { TypedCublas::syr2k })(
+                library, data_type, handle, fill, op, m, n, alpha, a, lda, b, ldb, beta, c, ldc,
+            ),
+        }
+    }?)
 }
 
 /// A transposing [`Geam`] on cuBLAS, which is faster than our kernel. Returns whether it took it.

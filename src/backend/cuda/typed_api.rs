@@ -82,6 +82,34 @@ typed_library! { TypedCublas, blas, super::api::Cublas,
         alpha: *const Element, a: *const Element, lda: i64, beta: *const Element, b: *const Element, ldb: i64,
         c: *mut Element, ldc: i64
     );
+    symm = [cublasDsymm_v2_64, cublasSsymm_v2_64, cublasZsymm_v2_64, cublasCsymm_v2_64](
+        handle: blas::cublasHandle_t, side: blas::cublasSideMode_t, triangle: blas::cublasFillMode_t, m: i64, n: i64,
+        alpha: *const Element, a: *const Element, lda: i64, b: *const Element, ldb: i64, beta: *const Element,
+        c: *mut Element, ldc: i64
+    );
+    hemm = [cublasDsymm_v2_64, cublasSsymm_v2_64, cublasZhemm_v2_64, cublasChemm_v2_64](
+        handle: blas::cublasHandle_t, side: blas::cublasSideMode_t, triangle: blas::cublasFillMode_t, m: i64, n: i64,
+        alpha: *const Element, a: *const Element, lda: i64, b: *const Element, ldb: i64, beta: *const Element,
+        c: *mut Element, ldc: i64
+    );
+    syrk = [cublasDsyrk_v2_64, cublasSsyrk_v2_64, cublasZsyrk_v2_64, cublasCsyrk_v2_64](
+        handle: blas::cublasHandle_t, triangle: blas::cublasFillMode_t, op: blas::cublasOperation_t, n: i64, k: i64,
+        alpha: *const Element, a: *const Element, lda: i64, beta: *const Element, c: *mut Element, ldc: i64
+    );
+    herk = [cublasDsyrk_v2_64, cublasSsyrk_v2_64, cublasZherk_v2_64, cublasCherk_v2_64](
+        handle: blas::cublasHandle_t, triangle: blas::cublasFillMode_t, op: blas::cublasOperation_t, n: i64, k: i64,
+        alpha: *const Element, a: *const Element, lda: i64, beta: *const Element, c: *mut Element, ldc: i64
+    );
+    syr2k = [cublasDsyr2k_v2_64, cublasSsyr2k_v2_64, cublasZsyr2k_v2_64, cublasCsyr2k_v2_64](
+        handle: blas::cublasHandle_t, triangle: blas::cublasFillMode_t, op: blas::cublasOperation_t, n: i64, k: i64,
+        alpha: *const Element, a: *const Element, lda: i64, b: *const Element, ldb: i64, beta: *const Element,
+        c: *mut Element, ldc: i64
+    );
+    her2k = [cublasDsyr2k_v2_64, cublasSsyr2k_v2_64, cublasZher2k_v2_64, cublasCher2k_v2_64](
+        handle: blas::cublasHandle_t, triangle: blas::cublasFillMode_t, op: blas::cublasOperation_t, n: i64, k: i64,
+        alpha: *const Element, a: *const Element, lda: i64, b: *const Element, ldb: i64, beta: *const Element,
+        c: *mut Element, ldc: i64
+    );
     symv = [cublasDsymv_v2_64, cublasSsymv_v2_64, cublasZsymv_v2_64, cublasCsymv_v2_64](
         handle: blas::cublasHandle_t, triangle: blas::cublasFillMode_t, n: i64, alpha: *const Element,
         a: *const Element, lda: i64, x: *const Element, incx: i64, beta: *const Element, y: *mut Element, incy: i64

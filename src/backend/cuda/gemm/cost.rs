@@ -2,8 +2,9 @@
 //!
 //! Each is the time on the busiest resource. The constants are fitted to timings of random shapes.
 
+use super::crew_cost::FINDING;
 use super::problem::{Class, Problem};
-use super::shapes::Shape;
+use super::shapes::{Shape, Team};
 use super::tiles::{Tiling, access_width};
 use crate::Triangle;
 
@@ -87,26 +88,41 @@ impl Machine {
 
     /// The engine's fastest way to run the product, if it has one, and its time.
     pub(super) fn best_tiling(&self, problem: &Problem, accepts: impl Fn(&Tiling) -> bool) -> Option<(Tiling, f64)> {
+        let equals = self.fastest(problem, problem.class.shapes(Team::Equals, problem.sizes[2]), &accepts)?;
+        // A crew starts more slowly, and takes longer to compile.
+        let crew = (equals.1 > 25.0).then(|| self.fastest(problem, problem.crew_shapes(), &accepts)).flatten();
+        Some(crew.filter(|crew| crew.1 < equals.1).unwrap_or(equals))
+    }
+
+    fn fastest(
+        &self,
+        problem: &Problem,
+        shapes: impl Iterator<Item = Shape>,
+        accepts: impl Fn(&Tiling) -> bool,
+    ) -> Option<(Tiling, f64)> {
         let ([m, n, k], count) = (problem.sizes, problem.count as f64);
         let slice_bytes = m.next_multiple_of(8) as f64 * n as f64 * count * problem.element_sizes[2].max(8) as f64;
-        let options = problem.class.shapes(k).flat_map(|shape| {
+        let options = shapes.flat_map(|shape| {
             let (tiles, resident) = (tiles_used(problem, &shape) * count, (self.multiprocessors * shape.blocks) as f64);
             let most =
                 if problem.planned { 1.0 } else { (SLICE_BYTES / slice_bytes).min((k / shape.depth / 2) as f64) };
+            let is_short = shape.team == Team::Equals && k <= 64.min(2 * shape.depth);
             // Slices that fill the GPU a whole number of times.
             [0.0, 1.0, 2.0, 4.0, 8.0].map(|waves| {
                 let slices = (waves * resident / tiles).min(most).max(1.0) as usize;
-                let turns = if k <= 64.min(2 * shape.depth) && tiles >= 16.0 * resident { 4 } else { 1 };
-                (Tiling { shape, slices, turns }, tiles)
+                (Tiling { shape, slices, turns: if is_short && tiles >= 16.0 * resident { 4 } else { 1 } }, tiles)
             })
         });
         let mut previous = None;
         (options.filter(|(tiling, _)| previous.replace(*tiling) != Some(*tiling) && accepts(tiling)))
-            .map(|(tiling, tiles)| (tiling, self.tiled(problem, &tiling, tiles)))
+            .map(|(tiling, tiles)| match tiling.shape.team {
+                Team::Equals => (tiling, self.tiled(problem, &tiling, tiles)),
+                _ => (tiling, self.crewed(problem, &tiling, FINDING)),
+            })
             .min_by(|one, other| one.1.total_cmp(&other.1))
     }
 
-    /// The engine on `tiles` tiles.
+    /// Equals on `tiles` tiles.
     fn tiled(&self, problem: &Problem, tiling: &Tiling, tiles: f64) -> f64 {
         let (Problem { class, sizes: [m, n, k], .. }, shape, tile) = (*problem, tiling.shape, tiling.shape.tile());
         let (depth, is_sliced) = (tiling.slice_depth(k).min(k), tiling.slices > 1);
@@ -119,7 +135,9 @@ impl Machine {
         let working = (m.div_ceil(shape.warp[0]) * n.div_ceil(shape.warp[1])) as f64 / grid[0] / grid[1];
 
         // A multiprocessor's time for one warp's arithmetic, and for the tile's other instructions.
-        let multiply_add = [4.0e-6, 20e-6, 3.7e-6, 15.3e-6, 1.24e-6, 6.9e-6, 0.45e-6][class as usize];
+        let multiply_add =
+            [4.0e-6, if shape.warp[0] >= 32 { 17.5e-6 } else { 20e-6 }, 3.7e-6, 15.3e-6, 1.24e-6, 6.9e-6, 0.45e-6]
+                [class as usize];
         let arithmetic = depth.next_multiple_of(class.step()) as f64
             * (warp_rows * warp_columns * multiply_add + (warp_rows + warp_columns) * 8e-6);
         let copies = [0, 1].map(|input| {
@@ -163,9 +181,9 @@ impl Machine {
 fn tiles_used(problem: &Problem, shape: &Shape) -> f64 {
     let ([m, n, _], [rows, columns]) = (problem.sizes, shape.tile());
     let (down, starts) = (m.div_ceil(rows), (0..n).step_by(columns));
-    (match problem.triangle {
-        None => down * starts.len(),
-        Some(Triangle::Lower) => starts.map(|start| down - start / rows).sum(),
+    (match problem.triangle.filter(|_| shape.team == Team::Equals) {
+        None => shape.pieces(m, n, problem.triangle).iter().product(),
+        Some(Triangle::Lower) => starts.map(|start| down - start / rows).sum::<usize>(),
         Some(Triangle::Upper) => starts.map(|start| down.min((start + columns).div_ceil(rows))).sum(),
     }) as f64
 }

@@ -6,8 +6,9 @@ use rustc_hash::FxBuildHasher;
 
 use super::arguments::Alignment;
 use super::cost::Machine;
-use super::problem::typical_sizes;
+use super::problem::{Problem, is_mirrored, typical_sizes};
 use super::route::{self, Route};
+use super::tiles::Tiling;
 use crate::Triangle;
 use crate::memory::Orientation;
 use crate::ops::gemm::{Batch, Gemm, Precision, Product};
@@ -24,6 +25,7 @@ struct Key {
     orientations: [Orientation; 2],
     triangle: Option<Triangle>,
     has_complex_scalar: bool,
+    is_mirrored: bool,
 }
 
 impl Key {
@@ -45,12 +47,17 @@ impl Key {
             orientations: gemm.orientations,
             triangle: gemm.triangle,
             has_complex_scalar: gemm.alpha.im != 0.0 || gemm.beta.im != 0.0,
+            is_mirrored: is_mirrored(gemm),
         }
     }
 }
 
 #[derive(Default)]
-pub(crate) struct Routes([Option<(Key, Alignment, Route)>; 32]);
+pub(crate) struct Routes {
+    products: [Option<(Key, Alignment, Route)>; 32],
+    /// The last step of a cell operator.
+    pub(super) cells: Option<(Problem, Tiling)>,
+}
 
 impl Routes {
     #[inline]
@@ -58,7 +65,7 @@ impl Routes {
         let key = Key::of(gemm);
         let hash =
             FxBuildHasher.hash_one((key.numbers[0], key.count, key.precision.input, key.orientations[0].transposed));
-        let slot = &mut self.0[hash as usize % 32];
+        let slot = &mut self.products[hash as usize % 32];
         slot.take_if(|(known, ..)| *known != key);
         let &mut (_, alignment, route) = slot.get_or_insert_with(|| {
             let alignment = Alignment::of(gemm);

@@ -10,6 +10,7 @@ macro_rules! sources {
 mod arguments;
 pub(super) mod cells;
 mod cost;
+mod crew_cost;
 mod emulation;
 mod memo;
 mod panels;
@@ -83,7 +84,7 @@ unsafe fn follow(
             Route::Cublas => resources.cublas(queue)?.gemm(gemm),
             Route::Portable => portable::run(queue, gemm, None),
             Route::Thin(share) => share.run(queue, gemm, alignment),
-            Route::Tiles(tiling) => tiles::run(queue, &mut resources.products, gemm, alignment, &tiling),
+            Route::Tiles(tiling) => tiles::run(queue, resources, gemm, alignment, &tiling),
             Route::Repacked => repack::run(queue, resources, gemm, alignment),
             Route::Panels => panels::run(queue, resources, gemm),
             Route::Sieved => {

@@ -40,7 +40,7 @@ impl Class {
 
 /// A product with its addresses and scalars left out. A plan counts as copies of its middle member.
 /// Arrays are in the order A, B, C.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Problem {
     pub class: Class,
     /// m, n and k.
@@ -53,6 +53,10 @@ pub(super) struct Problem {
     pub along_k: [bool; 2],
     /// Whether all members have the same A, and the same B.
     pub shared: [bool; 2],
+    /// Whether op(B) is op(A) transposed, and perhaps conjugated.
+    pub mirrored: bool,
+    /// Whether the inputs have 16-bit parts.
+    pub has_halves: bool,
     pub planned: bool,
     pub triangle: Option<Triangle>,
 }
@@ -63,6 +67,14 @@ pub(super) fn typical_sizes(gemm: &Gemm) -> [usize; 3] {
     let Product { m, n, .. } =
         if let Batch::Planned { members, .. } = &gemm.batch { members[members.len() / 2] } else { gemm.product };
     [m, n, gemm.product.k]
+}
+
+#[inline]
+pub(super) fn is_mirrored(gemm: &Gemm) -> bool {
+    let (Product { m, n, addresses, leading_dimensions, .. }, [a, b]) = (gemm.product, gemm.orientations);
+    addresses[0] == addresses[1]
+        && (m, leading_dimensions[0], a.transposed) == (n, leading_dimensions[1], !b.transposed)
+        && matches!(gemm.batch, Batch::Strided { strides, .. } if strides[0] == strides[1])
 }
 
 impl Problem {
@@ -76,6 +88,8 @@ impl Problem {
             widths: alignment.widths,
             along_k: [a.transposed, !b.transposed],
             shared: [0, 1].map(|input| matches!(gemm.batch, Batch::Strided { strides, .. } if strides[input] == 0)),
+            mirrored: is_mirrored(gemm),
+            has_halves: gemm.precision.input.alignment() == 2,
             planned: matches!(gemm.batch, Batch::Planned { .. }),
             triangle: gemm.triangle,
         }
@@ -86,6 +100,6 @@ impl Problem {
         let [m, n, k] = self.sizes.map(|size| size as f64);
         let [a, b, c] = self.element_sizes.map(|size| size as f64);
         let [a_count, b_count] = self.shared.map(|shared| if shared { 1.0 } else { self.count as f64 });
-        [m * k * a * a_count, k * n * b * b_count, m * n * c * self.count as f64]
+        [m * k * a * a_count, if self.mirrored { 0.0 } else { k * n * b * b_count }, m * n * c * self.count as f64]
     }
 }

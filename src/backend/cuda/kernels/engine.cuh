@@ -1,13 +1,7 @@
-// The tile engine's main loop. Copies run STAGES - 1 stages ahead of the arithmetic, straight on from one tile into the
-// next. Each warp owns WARP_M x WARP_N of the tile.
+// The main loop for small tiles, in which every warp both copies and multiplies. Copies run STAGES - 1 stages ahead of
+// the arithmetic, straight on from one tile into the next. Each warp owns WARP_M x WARP_N of the tile.
 
-constexpr int TILE_M = WARPS_M * WARP_M, TILE_N = WARPS_N * WARP_N;
-using PanelA = Panel<TILE_M, TRANSPOSED_A, WIDTH_A, PITCH_A, HOT_A>;
-using PanelB = Panel<TILE_N, !TRANSPOSED_B, WIDTH_B, PITCH_B, HOT_B>;
-static_assert(STAGE_SIZE >= PanelA::SIZE + PanelB::SIZE);
-
-// A lane's sum [j][i][part][2 h + r] is row 8 i + 2 (lane % 4) + r and column 16 j + 8 h + lane / 4 of its warp's share.
-using Sums = Accumulator[WARP_N / 16][WARP_M / 8][PARTS][4];
+constexpr int THREADS = COPIERS;
 
 // A loader's `fetch(address)` starts the copies of the next stage, if there is one, to that address in shared memory.
 struct Engine {
@@ -46,22 +40,9 @@ struct Engine {
         if (has_work && span < depth)
 #pragma unroll
           for (int step = span; step < span + SPAN; step += STEP)
-            multiply(sums, stage + a_offset + PanelA::offset(0, step), stage + b_offset + PanelB::offset(0, step));
+            multiply<8, 16>(sums, stage + a_offset + PanelA::offset(0, step), stage + b_offset + PanelB::offset(0, step),
+                            [](int, int) { return true; });
       }
     } while ((depth -= DEPTH) > 0);
-  }
-
-  // Adds one STEP of k, from this lane's places in the two panels.
-  static void multiply(Sums &sums, const char *a_place, const char *b_place) {
-    Fragment<2> b[WARP_N / 16];
-#pragma unroll
-    for (int j = 0; j < WARP_N / 16; j++) b[j].load<PanelB>(b_place + PanelB::offset(16 * j, 0));
-#pragma unroll
-    for (int i = 0; i < WARP_M / 8; i++) {
-      Fragment<1> a;
-      a.load<PanelA>(a_place + PanelA::offset(8 * i, 0));
-#pragma unroll
-      for (int j = 0; j < WARP_N / 16; j++) multiply_add(sums[j][i], a, b[j]);
-    }
   }
 };

@@ -9,6 +9,11 @@ using Word = If<ON_F64, double, u32>;
 using Accumulator = If<ON_F64, double, float>;
 constexpr int STEP = ON_HALVES ? 16 : 8;  // values of k in one instruction
 
+// In c64, one load gives both parts in neighbouring registers. To leave them there, a b is summed as Re a b + Im a (i b):
+// the instruction's halves of k are the parts of a, and its halves of 16 lines are those of the sum. That loads more of
+// B, so it pays only where a warp has many rows.
+#define PAIRED (INPUT == 4 && WARP_M >= 32)
+
 Word to_word(Input value) {
   if constexpr (ON_F64) return value;
   u32 word = __float_as_uint(value);
@@ -16,12 +21,13 @@ Word to_word(Input value) {
   return word;
 }
 
-double negated(double word) { return __hiloint2double(__double2hiint(word) ^ 0x80000000, __double2loint(word)); }
-u32 negated(u32 word) { return word ^ 0x80000000; }
+double negated(double word, u32 does) { return __hiloint2double(__double2hiint(word) ^ does << 31, __double2loint(word)); }
+u32 negated(u32 word, u32 does) { return word ^ does << 31; }
 
 // 8 * GROUPS lines by STEP values of k, spread over a warp.
 template <int GROUPS> struct Fragment {
-  Word words[PARTS][2 * GROUPS];
+  // A paired fragment of B has two more parts: those of i B.
+  Word words[PAIRED ? 2 * GROUPS : PARTS][2 * GROUPS];
 
   // Where this lane reads, from the fragment's corner.
   template <class Panel> static int lane_offset() {
@@ -49,9 +55,16 @@ template <int GROUPS> struct Fragment {
     } else {
 #pragma unroll
       for (int index = 0; index < 2 * GROUPS; index++) {
-        auto element = *(const Chunk<Input, PARTS> *)(place + Panel::offset(index % GROUPS * 8, index / GROUPS * 4));
+        const char *address = place + Panel::offset(index % GROUPS * 8, index / GROUPS * 4);
+        auto element = *(const Chunk<Input, PARTS> *)address;
 #pragma unroll
         for (int part = 0; part < PARTS; part++) words[part][index] = to_word(element.values[part]);
+        if constexpr (PAIRED && GROUPS == 2) {
+          // Loaded again, or the compiler would copy them into place before every use.
+          auto parts = (const volatile Word *)address;
+          if (CONJUGATED_B) words[0][index] = parts[0], words[1][index] = negated(parts[1], true);
+          words[2][index] = negated(parts[1], CONJUGATED_A == CONJUGATED_B), words[3][index] = negated(parts[0], CONJUGATED_A);
+        }
       }
     }
   }
@@ -80,12 +93,21 @@ void multiply_add(float (&sums)[4], const u32 (&b)[4], u32 a0, u32 a1) {
 
 // sums += a b, as one real product or four, with each conjugation a change of sign on the smaller fragment.
 void multiply_add(Accumulator (&sums)[PARTS][4], const Fragment<1> &a, const Fragment<2> &b) {
+#if PAIRED
+#pragma unroll
+  for (int index = 0; index < 4; index++) {
+    double *re = sums[0] + index % 2 * 2, *im = sums[1] + index % 2 * 2, both[] = {re[0], re[1], im[0], im[1]};
+    multiply_add(both, {b.words[0][index], b.words[1][index], b.words[2][index], b.words[3][index]}, a.words[0][index / 2], a.words[1][index / 2]);
+    re[0] = both[0], re[1] = both[1], im[0] = both[2], im[1] = both[3];
+  }
+#else
 #pragma unroll
   for (int b_part = 0; b_part < PARTS; b_part++)
 #pragma unroll
     for (int a_part = 0; a_part < PARTS; a_part++) {
       bool negative = (a_part && b_part) ^ (a_part && CONJUGATED_A) ^ (b_part && CONJUGATED_B);
       const Word(&word)[2] = a.words[a_part];
-      multiply_add(sums[a_part ^ b_part], b.words[b_part], negative ? negated(word[0]) : word[0], negative ? negated(word[1]) : word[1]);
+      multiply_add(sums[a_part ^ b_part], b.words[b_part], negated(word[0], negative), negated(word[1], negative));
     }
+#endif
 }

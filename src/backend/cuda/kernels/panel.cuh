@@ -1,26 +1,25 @@
 // The tile engine's loader: one stage of op(A) or op(B), from global to shared memory.
 //
-// A panel is LINES lines of DEPTH values of k. A line is a row of op(A) or a column of op(B). It keeps the
+// A panel is LINES lines of LENGTH values of k. A line is a row of op(A) or a column of op(B). It keeps the
 // operand's own layout, as runs that are contiguous in both memories, so any op is one asynchronous copy.
 
 constexpr int BYTES = Stored<INPUT>::BYTES;
-constexpr int THREADS = 32 * WARPS_M * WARPS_N;
 
 // DEEP says that runs go along k. WIDTH is the bytes in each copy: it divides the address and the length of every run.
 // HOT says that all blocks read the same few lines, which would queue at one slice of L2 unless L1 kept them.
-template <int LINES, bool DEEP, int WIDTH, int RUN_PITCH, bool HOT> struct Panel {
+template <int LINES, int LENGTH, bool DEEP, int WIDTH, int RUN_PITCH, bool HOT> struct Panel {
   // No asynchronous copy is as narrow as 2 bytes. Such runs are fetched as the 16-byte chunks that cover them, and
   // then shifted into place.
   static constexpr bool SHIFTED = WIDTH == 2;
   static constexpr int COPY = SHIFTED ? 16 : WIDTH;
-  static constexpr int RUNS = DEEP ? LINES : DEPTH, RUN_BYTES = (DEEP ? DEPTH : LINES) * BYTES;
+  static constexpr int RUNS = DEEP ? LINES : LENGTH, RUN_BYTES = (DEEP ? LENGTH : LINES) * BYTES;
   static constexpr int COPIES = RUN_BYTES / COPY + SHIFTED;
   static constexpr int PITCH = RUN_PITCH;
   static_assert(PITCH >= COPIES * COPY && PITCH % 16 == 0);
   static constexpr int SIZE = RUNS * PITCH;
-  // Threads form a grid, ACROSS along a run by DOWN runs.
+  // The first COPIERS threads form a grid, ACROSS along a run by DOWN runs.
   static constexpr int ACROSS = COPIES > 24 ? 32 : COPIES > 8 ? 16 : COPIES > 4 ? 8 : COPIES > 2 ? 4 : COPIES;
-  static constexpr int DOWN = THREADS / ACROSS, ROUNDS = (RUNS + DOWN - 1) / DOWN;
+  static constexpr int DOWN = COPIERS / ACROSS, ROUNDS = (RUNS + DOWN - 1) / DOWN;
   static constexpr bool IS_DEEP = DEEP;
 
   u64 source;  // this thread's first copy in the next stage
@@ -38,18 +37,18 @@ template <int LINES, bool DEEP, int WIDTH, int RUN_PITCH, bool HOT> struct Panel
 
   // Starts the next stage, of which `depth` values of k exist. The rest becomes zero.
   void fetch(u32 panel, int depth) {
-    copy(panel, depth, [&](int) { return (source += DOWN * leading_bytes) - DOWN * leading_bytes; });
-    source += (DEEP ? DEPTH * BYTES : DEPTH * leading_bytes) - ROUNDS * DOWN * leading_bytes;
+    copy<false>(panel, depth, [&](int) { return (source += DOWN * leading_bytes) - DOWN * leading_bytes; });
+    source += (DEEP ? LENGTH * BYTES : LENGTH * leading_bytes) - ROUNDS * DOWN * leading_bytes;
   }
 
-  // The same, where `locate(round)` gives this thread's first copy in each of its runs in turn.
-  template <class Locate> void copy(u32 panel, int depth, Locate locate) const {
+  // The same, where `locate(run)` gives this thread's first copy in each of its runs in turn, or null for zeros if HAS_GAPS.
+  template <bool HAS_GAPS, class Locate> void copy(u32 panel, int depth, Locate locate) const {
     int across = threadIdx.x % ACROSS, down = threadIdx.x / ACROSS;
-    int runs_left = (DEEP ? lines : depth) - down, bytes_left = (DEEP ? min(depth, DEPTH) : lines) * BYTES - across * COPY;
+    int runs_left = (DEEP ? lines : depth) - down, bytes_left = (DEEP ? min(depth, LENGTH) : lines) * BYTES - across * COPY;
     u32 to = panel + down * PITCH + across * COPY;
 #pragma unroll
     for (int run = 0; run < RUNS; run += DOWN) {
-      u64 from = locate(run / DOWN);
+      u64 from = locate(run + down);
 #pragma unroll
       for (int copy = 0; copy < COPIES; copy += ACROSS) {
         if ((run + DOWN > RUNS && run + down >= RUNS) || (copy + ACROSS > COPIES && copy + across >= COPIES)) continue;
@@ -60,7 +59,7 @@ template <int LINES, bool DEEP, int WIDTH, int RUN_PITCH, bool HOT> struct Panel
           if (HOT) asm volatile("cp.async.ca.shared.global.L2::128B [%0], [%1], 16, %2;" ::"r"(place), "l"(chunk), "r"(bytes));
           else asm volatile("cp.async.cg.shared.global.L2::128B [%0], [%1], 16, %2;" ::"r"(place), "l"(chunk), "r"(bytes));
         } else {
-          copy_or_zero(place, from + copy * COPY, run < runs_left && copy * COPY < bytes_left);
+          copy_or_zero(place, from + copy * COPY, run < runs_left && copy * COPY < bytes_left && (!HAS_GAPS || from));
         }
       }
     }

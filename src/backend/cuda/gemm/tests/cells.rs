@@ -5,6 +5,7 @@ use std::cell::Cell;
 use rand::prelude::*;
 use rayon::prelude::*;
 
+use super::super::shapes::Team;
 use super::super::tiles::Tiling;
 use super::engine_precisions;
 use super::support::{decode, encode, unit_roundoff};
@@ -66,7 +67,9 @@ fn cells_on_every_tile_shape() {
     let [gpu, cpu] = ["cuda", "cpu"].map(|name| Device::builder().name(name).threads(1).open().unwrap());
     let precisions = engine_precisions().filter(|(types, _)| types.0.alignment() > 2);
     let cases: Vec<_> = precisions
-        .flat_map(|((input, _, compute), class)| class.shapes(128).map(move |shape| ((input, compute), shape)))
+        .flat_map(|((input, _, compute), class)| {
+            class.shapes(Team::Crew, 128).map(move |shape| ((input, compute), shape))
+        })
         .collect();
     cases.into_par_iter().enumerate().with_max_len(1).for_each(|(index, (types, shape))| {
         let (sizes, seed) = ([shape.tile()[0] + [1, 4][index % 2], shape.tile()[1] + 9], index as u64);

@@ -11,11 +11,12 @@ use super::super::portable;
 use super::super::problem::Problem;
 use super::super::repack::Repacking;
 use super::super::route;
+use super::super::shapes::Team;
 use super::super::slices::Partials;
 use super::super::thin::Share;
 use super::super::tiles::{self, SHARED_BYTES, Tiling};
 use super::support::product::{OPS, PRECISIONS};
-use super::{engine_precisions, precision};
+use super::{engine_precisions, precision, shapes};
 use crate::backend::cuda::compile::compile;
 use crate::backend::cuda::kernels::Variant;
 use crate::memory::Orientation;
@@ -40,19 +41,31 @@ fn draw(random: &mut StdRng, precision: Precision, [m, n, k]: [usize; 3]) -> (Ge
     (gemm, alignment)
 }
 
-/// Every tile shape at every depth, in every precision, with its launch's shared memory.
-fn tile_variants(random: &mut StdRng) -> Vec<(Variant, usize)> {
+/// Every tile shape at every depth, and whole tiles of a small order and of `orders`, in every precision, with the
+/// launch's shared memory.
+fn tile_variants(random: &mut StdRng, orders: impl Iterator<Item = usize> + Clone) -> Vec<(Variant, usize)> {
     let mut variants = Vec::new();
-    for (types, class) in engine_precisions() {
-        let mut shapes = Vec::new();
-        for shape in [8, 16, 32, 64, 128].into_iter().flat_map(|k| class.shapes(k)) {
-            if !shapes.contains(&shape) {
-                shapes.push(shape);
+    for (types, _) in engine_precisions() {
+        let mut seen = Vec::new();
+        for shape in [8, 16, 32, 64, 128].into_iter().flat_map(|k| shapes(types, k)) {
+            if !seen.contains(&shape) {
+                seen.push(shape);
                 let sizes = [*[32, 64].choose(random).unwrap(), *[32, 64].choose(random).unwrap(), 64];
                 let (gemm, alignment) = draw(random, precision(types), sizes);
-                let (variant, bytes) =
-                    tiles::variant(&gemm, &alignment, &Tiling { shape, slices: random.random_range(1..3), turns: 1 });
-                variants.push((variant, shape.blocks * (bytes + 1024)));
+                let (variant, bytes) = tiles::variant(
+                    &gemm,
+                    &alignment,
+                    &Tiling { shape, slices: random.random_range(1..3), turns: 1 },
+                    0,
+                );
+                variants.push((variant, shape.blocks * (bytes + if shape.team == Team::Equals { 1024 } else { 1536 })));
+            }
+        }
+        for order in [random.random_range(1..=100)].into_iter().chain(orders.clone()) {
+            let (gemm, alignment) = draw(random, precision(types), [order, order, 64]);
+            if let Some(shape) = Problem::of(&gemm, &alignment).crew_shapes().find(|shape| shape.team != Team::Crew) {
+                let (variant, bytes) = tiles::variant(&gemm, &alignment, &Tiling { shape, slices: 1, turns: 1 }, 0);
+                variants.push((variant, bytes + 1536));
             }
         }
     }
@@ -63,7 +76,7 @@ fn tile_variants(random: &mut StdRng) -> Vec<(Variant, usize)> {
 #[ignore = "needs NVRTC"]
 fn every_kernel_compiles() {
     let random = &mut StdRng::seed_from_u64(0);
-    let mut sources: Vec<_> = tile_variants(random).iter().map(|(variant, _)| (variant.source(), 90)).collect();
+    let mut sources: Vec<_> = tile_variants(random, 0..0).iter().map(|(variant, _)| (variant.source(), 90)).collect();
     for (index, types) in PRECISIONS.into_iter().enumerate() {
         // These also serve the oldest and the newest GPUs that CUDA 13 knows.
         let mut add = |variant: Variant| sources.push((variant.source(), [90, 75, 100][index % 3]));
@@ -78,7 +91,7 @@ fn every_kernel_compiles() {
         }
     }
     for (types, class) in engine_precisions().filter(|(types, _)| types.0.alignment() > 2) {
-        for shape in class.shapes(128) {
+        for shape in class.shapes(Team::Crew, 128) {
             let (gemm, alignment) = draw(random, precision(types), [64, 32, 64]);
             let (gemm, widths) =
                 (Gemm { orientations: Default::default(), ..gemm }, [alignment.widths[0], 16, alignment.widths[2]]);
@@ -97,8 +110,22 @@ fn every_kernel_compiles() {
 #[test]
 fn every_shape_fits_in_shared_memory() {
     for seed in 0..50 {
-        for (variant, bytes) in tile_variants(&mut StdRng::seed_from_u64(seed)) {
+        for (variant, bytes) in tile_variants(&mut StdRng::seed_from_u64(seed), (8..=256).step_by(8)) {
             assert!(bytes <= SHARED_BYTES, "{:?} takes {bytes} bytes", variant.values);
+        }
+    }
+}
+
+#[test]
+fn the_largest_cell_fits_in_shared_memory() {
+    for (types, class) in engine_precisions().filter(|(types, _)| types.0.alignment() > 2) {
+        for shape in class.shapes(Team::Crew, 128) {
+            let (gemm, alignment) = draw(&mut StdRng::seed_from_u64(0), precision(types), [64, cells::MOST_NODES, 64]);
+            let (gemm, tiling) =
+                (Gemm { orientations: Default::default(), ..gemm }, Tiling { shape, slices: 1, turns: 1 });
+            let (_, bytes) = cells::variant(&gemm, &alignment, &tiling, true);
+            assert!(shape.blocks * (bytes + 1536) <= SHARED_BYTES, "{shape:?} takes {bytes} bytes");
+            assert!(shape.tile().iter().all(|side| (32..=512).contains(side)));
         }
     }
 }
@@ -115,11 +142,8 @@ fn a_tiling_stays_within_the_kernels_limits() {
         else {
             continue;
         };
-        let [rows, columns] = tiling.shape.tile();
-        assert!(
-            time.is_finite() && m.div_ceil(rows) * n.div_ceil(columns) * gemm.count() * tiling.slices <= LIMIT,
-            "{sizes:?}"
-        );
+        let [down, across] = tiling.shape.pieces(m, n, gemm.triangle);
+        assert!(time.is_finite() && down * across * gemm.count() * tiling.slices <= LIMIT, "{sizes:?}");
         assert!(tiling.slice_depth(k) * tiling.slices >= k);
         assert!(tiling.slices == 1 || Partials::new(&gemm, tiling.slices).slice_bytes() * tiling.slices <= 256 << 20);
     }

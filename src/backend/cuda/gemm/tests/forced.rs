@@ -9,17 +9,18 @@ use super::super::arguments::Alignment;
 use super::super::problem::Class;
 use super::super::repack::Repacking;
 use super::super::route::Route;
+use super::super::shapes::Team;
 use super::super::thin::{self, Share};
 use super::super::tiles::Tiling;
 use super::super::{panels, sieve};
 use super::support::product::{Case, FORMS, Form, Gaps, OPS, PRECISIONS, Precision};
-use super::{engine_precisions, precision};
+use super::{engine_precisions, precision, shapes};
 use crate::backend::cuda::cublas;
 use crate::ops::gemm::Gemm;
 use crate::{Compute, Device, Op, Triangle, c64};
 
 thread_local! {
-    static ROUTES: RefCell<Vec<Route>> = const { RefCell::new(Vec::new()) };
+    pub(super) static ROUTES: RefCell<Vec<Route>> = const { RefCell::new(Vec::new()) };
     /// Bit i says that route i has been taken.
     static TAKEN: Cell<u32> = const { Cell::new(0) };
 }
@@ -42,7 +43,7 @@ pub(in super::super) fn forced(gemm: &Gemm, alignment: &Alignment) -> Option<Rou
 }
 
 /// Checks each case on its routes, all of which it must take.
-fn check(cases: Vec<(Case, Vec<Route>)>) {
+pub(super) fn check(cases: Vec<(Case, Vec<Route>)>) {
     let device = Device::open("cuda").unwrap();
     cases.into_par_iter().with_max_len(1).for_each(|(case, routes)| {
         ROUTES.set(routes.clone());
@@ -55,7 +56,14 @@ fn check(cases: Vec<(Case, Vec<Route>)>) {
 }
 
 /// A case with random ops, scalars and gaps. Unless `odd`, its sizes and gaps are multiples of 8.
-fn draw(random: &mut StdRng, types: Precision, form: Form, sizes: [usize; 3], count: usize, odd: bool) -> Case {
+pub(super) fn draw(
+    random: &mut StdRng,
+    types: Precision,
+    form: Form,
+    sizes: [usize; 3],
+    count: usize,
+    odd: bool,
+) -> Case {
     let unit = if odd { 1 } else { 8 };
     let ops = [(); 2].map(|()| *OPS.choose(random).unwrap());
     let shapes: Vec<_> = (0..count)
@@ -89,15 +97,23 @@ each_class!(tiles_f64: F64, tiles_c64: C64, tiles_f32: F32, tiles_c32: C32, tile
 
 fn every_tile_shape_at_its_edges(wanted: Class) {
     let (random, mut cases) = (&mut StdRng::seed_from_u64(0), Vec::new());
-    for (types, class) in engine_precisions() {
+    for (types, _) in engine_precisions() {
         for trial in 0..3 {
             let k = [200, random.random_range(65..260), random.random_range(1..40)][trial];
-            for shape in class.shapes(k) {
+            for shape in shapes(types, k) {
                 let mut edge =
                     |tile: usize| tile * (1 + usize::from(tile < 64)) + [0, 1, 8, 9].choose(random).unwrap() - 1;
                 let [m, n] = shape.tile().map(&mut edge);
                 let triangle =
                     [None, None, None, Some(Triangle::Lower), Some(Triangle::Upper)][random.random_range(0..5)];
+                let is_square = shape.tile()[0] == shape.tile()[1];
+                let triangle = match (shape.team, is_square, trial) {
+                    (Team::Equals, ..) => triangle,
+                    (_, true, 1..) => Some([Triangle::Lower, Triangle::Upper][trial - 1]),
+                    _ => None,
+                };
+                // Three and four tiles along a side fold differently.
+                let n = if triangle.is_some() && shape.team == Team::Crew { n + trial * shape.tile()[1] } else { n };
                 let form = if triangle.is_some() { Form::Strided } else { *FORMS.choose(random).unwrap() };
                 let odd = trial == 1 || (trial == 2 && random.random());
                 let case = draw(random, types, form, [if triangle.is_some() { n } else { m }, n, k], 2, odd);
@@ -116,9 +132,9 @@ fn every_tile_shape_at_its_edges(wanted: Class) {
 #[ignore = "needs a Hopper GPU"]
 fn many_slices_and_inputs_that_every_block_shares() {
     let (random, mut cases) = (&mut StdRng::seed_from_u64(1), Vec::new());
-    for (types, class) in engine_precisions() {
+    for (types, _) in engine_precisions() {
         for (sizes, slices) in [([9, 10, 3001], 20), ([5, 3, 40_001], 300), ([23, 4100, 19], 1), ([4100, 7, 33], 1)] {
-            let (shape, odd) = (class.shapes(sizes[2]).choose(random).unwrap(), random.random());
+            let (shape, odd) = (shapes(types, sizes[2]).choose(random).unwrap(), random.random());
             cases.push((
                 draw(random, types, Form::Strided, sizes, 1, odd),
                 vec![Route::Tiles(Tiling { shape, slices, turns: 1 })],
@@ -193,7 +209,7 @@ fn odd_pointers_among_aligned_ones() {
     let mut cases = Vec::new();
     for (types, class) in engine_precisions().filter(|(types, _)| types.2 != Compute::Full || types.0.alignment() == 2)
     {
-        let tiles = Route::Tiles(Tiling { shape: class.shapes(40).last().unwrap(), slices: 1, turns: 1 });
+        let tiles = Route::Tiles(Tiling { shape: class.shapes(Team::Equals, 40).last().unwrap(), slices: 1, turns: 1 });
         let vendor = (!precision(types).input.is_complex() || types.0.alignment() > 2).then_some(Route::Cublas);
         for (operand, route) in
             (0..3).flat_map(|operand| vendor.into_iter().chain([tiles]).map(move |route| (operand, route)))
