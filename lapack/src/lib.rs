@@ -8,6 +8,7 @@ mod eigen;
 mod lu;
 mod qr;
 mod scratch;
+mod tiny;
 mod triangular;
 
 use faer::dyn_stack::{MemStack, StackReq};
@@ -15,8 +16,9 @@ use faer::linalg::matmul::triangular::BlockStructure;
 use faer::traits::ComplexField;
 use faer::{Conj, MatMut, MatRef, Par, c32, c64};
 pub use scratch::{KEPT_BYTES, NoRoom, with_stack};
+pub use tiny::has_tiny_diagonal;
 
-type Result<T> = std::result::Result<T, NoRoom>;
+type Result<T, E = NoRoom> = std::result::Result<T, E>;
 
 /// A matrix, which triangle of it is meant, and whether that is conjugated.
 pub type Triangle<'a, T> = (MatRef<'a, T>, BlockStructure, Conj);
@@ -24,17 +26,18 @@ pub type Triangle<'a, T> = (MatRef<'a, T>, BlockStructure, Conj);
 /// The routines for one type. A `usize` result is LAPACK's `info`.
 #[expect(clippy::type_complexity)]
 pub struct Routines<T: ComplexField> {
-    /// L replaces the lower triangle, and the upper one is kept.
+    /// L replaces the lower triangle, and the upper one is not touched.
     pub cholesky: fn(MatMut<'_, T>, Par) -> Result<usize>,
     /// L and U replace A. The callback gets each row and its pivot, counted from 1.
     pub lu: fn(MatMut<'_, T>, &dyn Fn(usize, i64), Par) -> Result<usize>,
     /// B ← A⁻¹ B, from A's factors and pivots.
     pub lu_solve: fn(MatRef<'_, T>, &[i64], MatMut<'_, T>, Par) -> Result<()>,
-    /// B ← A⁻¹, from the same.
+    /// The same, where B is the identity.
     pub lu_invert: fn(MatRef<'_, T>, &[i64], MatMut<'_, T>, Par) -> Result<()>,
     /// Q replaces A, and R goes into the upper triangle of the second matrix.
     pub qr: fn(MatMut<'_, T>, MatMut<'_, T>, Par) -> Result<()>,
     /// The callback gets each eigenvalue of the lower triangle, and this many vectors go into A.
+    /// If they do not converge, A is as it was.
     pub eigen: fn(MatMut<'_, T>, &dyn Fn(usize, T::Real), usize, Par) -> Result<usize>,
     /// The eigenvalues, and the vectors if asked, of a real matrix given by its diagonal and the one
     /// below. The three slices are equally long.

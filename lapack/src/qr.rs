@@ -14,8 +14,10 @@ use faer::linalg::qr::no_pivoting::factor::recommended_block_size;
 use faer::linalg::{temp_mat_scratch, temp_mat_uninit, temp_mat_zeroed};
 use faer::mat::AsMatMut;
 use faer::reborrow::{Reborrow, ReborrowMut};
-use faer::{Accum, Conj, MatMut, Par};
+use faer::traits::math_utils::{eps, mul_real};
+use faer::{Accum, ColMut, Conj, MatMut, Par};
 
+use crate::tiny::{is_tiny, lifted};
 use crate::{Lapack, Result, with_stack};
 
 pub(crate) fn thin<T: Lapack>(mut a: MatMut<'_, T>, mut r: MatMut<'_, T>, parallelism: Par) -> Result<()> {
@@ -59,8 +61,7 @@ fn eliminate<T: Lapack>(a: MatMut<'_, T>, mut factor: MatMut<'_, T>, parallelism
     let size = factor.ncols();
     let (mut panel, rest) = a.split_at_col_mut(size);
     if size == 1 {
-        let (mut head, tail) = panel.rb_mut().col_mut(0).split_at_row_mut(1);
-        factor[(0, 0)] = T::from_real_impl(&make_householder_in_place(&mut head[0], tail).tau);
+        factor[(0, 0)] = reflect(panel.rb_mut().col_mut(0));
     } else {
         let half = size / 2;
         let (first, mut coupling, _, second) = factor.rb_mut().split_at_mut(half, half);
@@ -92,4 +93,19 @@ fn eliminate<T: Lapack>(a: MatMut<'_, T>, mut factor: MatMut<'_, T>, parallelism
             stack,
         );
     }
+}
+
+/// Replaces x with R's element and the rest of v, and returns the τ of the reflection I − v vᴴ / τ.
+fn reflect<T: Lapack>(mut x: ColMut<'_, T>) -> T {
+    // faer takes a subnormal norm for zero. Only R's element depends on the scale of x.
+    let lifts = x.rb().iter().all(is_tiny);
+    if lifts {
+        x.rb_mut().iter_mut().for_each(|element| *element = lifted(element));
+    }
+    let (mut head, tail) = x.split_at_row_mut(1);
+    let tau = make_householder_in_place(&mut head[0], tail).tau;
+    if lifts {
+        head[0] = mul_real(&head[0], &eps());
+    }
+    T::from_real_impl(&tau)
 }

@@ -61,7 +61,12 @@ unsafe fn member<T: Standard<Real: Standard<Real = T::Real>>>(
                 let store = |row, value| pointer::<T::Real>(values).add(index * rows + row).write(value);
                 let wanted = if vectors { wanted } else { 0 };
                 match parallelism {
-                    _ if rows < eigen::SMALLEST_ORDER => (routines.eigen)(output(), &store, wanted, parallelism)?,
+                    // faer's QR steps stall where products of links underflow. Our reduction drops such links.
+                    _ if rows < eigen::SMALLEST_ORDER
+                        && (routines.eigen)(output(), &store, wanted, parallelism)? == 0 =>
+                    {
+                        0
+                    }
                     Par::Seq => eigen::pairs(&Threads::new(1), output(), &store, wanted)?,
                     _ => eigen::pairs(threads, output(), &store, wanted)?,
                 }

@@ -1,5 +1,6 @@
 //! Triangular products and solves on faer, a panel of right-hand sides at a time.
 
+use devblas_lapack::has_tiny_diagonal;
 use faer::Par;
 use faer::linalg::matmul::triangular::BlockStructure;
 
@@ -15,12 +16,13 @@ const PANEL_BYTES: usize = 512 << 10;
 /// # Safety
 /// As for [`Queue::run`](crate::backend::Queue::run).
 pub(super) unsafe fn run(threads: &Threads, operation: &Triangular) -> Result<()> {
-    // SAFETY: the same contract.
-    if unsafe { try_solve(threads, operation) }? {
-        return Ok(());
-    }
     let ([rows, cols, batch], panel) = (operation.sizes, for_type!(operation.data_type, panel));
     let (order, sides) = if operation.action.side == Side::Left { (rows, cols) } else { (cols, rows) };
+    // SAFETY: the same contract, and A has this order.
+    if unsafe { !for_type!(operation.data_type, has_tiny_divisor)(operation, order) && try_solve(threads, operation)? }
+    {
+        return Ok(());
+    }
     let panels = sides.div_ceil((PANEL_BYTES / operation.data_type.size() / order).max(2 * order));
     let width = sides.div_ceil(panels).next_multiple_of(32).min(sides);
     let panels = sides.div_ceil(width);
@@ -29,6 +31,16 @@ pub(super) unsafe fn run(threads: &Threads, operation: &Triangular) -> Result<()
         // SAFETY: the caller's contract, and each panel is visited once.
         unsafe { panel(operation, task / panels, (first, width.min(sides - first)), parallelism) }
     })
+}
+
+/// Whether a solve divides by an element whose reciprocal the tiles cannot use.
+///
+/// # Safety
+/// The descriptor's memory is valid for `T`, and A has this order.
+unsafe fn has_tiny_divisor<T: Standard>(&Triangular { sizes, action, a, .. }: &Triangular, order: usize) -> bool {
+    // SAFETY: the caller's contract.
+    let is_tiny = |member| has_tiny_diagonal(unsafe { a.input::<T>(member, order, order) });
+    action.solves && action.diagonal == Diagonal::NonUnit && (0..sizes[2]).any(is_tiny)
 }
 
 /// # Safety

@@ -78,6 +78,12 @@ impl<'a> Divider<'a> {
         stack: &mut MemStack,
     ) -> Result<bool> {
         let (order, half) = (diagonal.len(), diagonal.len() / 2);
+        // faer divides a leaf by its largest element. Links are zero or far from subnormal, so only
+        // a diagonal leaf could overflow that.
+        if below[..order - 1].iter().all(|&link| wide(link) == 0.0) {
+            q.diagonal_mut().fill(narrow(1.0));
+            return Ok(true);
+        }
         if order <= LEAF {
             let (given, stack) = stack.make_with(order, |index| diagonal[index]);
             return Ok((R::routines().tridiagonal)([&given, below], diagonal, Some(q), stack) == 0);
