@@ -3,14 +3,14 @@
 use std::f64::consts::PI;
 
 use devblas::DataType::{C64, F64};
-use devblas::ErrorKind::NotPositiveDefinite;
+use devblas::ErrorKind::{NotFinite, NotPositiveDefinite};
 use devblas::Triangle::Lower;
 use devblas::{Blas, Matrix, Op, c64};
 use npyz::{Deserialize, NpyFile};
 
 use crate::factorisations::{order, overlap, scale};
 use crate::support::dense::Dense;
-use crate::support::trial::{Block, Trial, trials};
+use crate::support::trial::{Block, Trial, cpu_trials, trials};
 use crate::support::{assert_error, stream};
 
 /// A Hermitian matrix with this spectrum, in a basis of two random reflections.
@@ -93,6 +93,54 @@ fn tridiagonal_matrices_with_close_pairs_weak_links_and_grading() {
             }
         });
     }
+}
+
+#[test]
+fn matrices_graded_past_underflow_on_the_cpu() {
+    for (n, kind) in [3, 40, 96, 128].into_iter().flat_map(|n| (0..8).map(move |kind| (n, kind))) {
+        cpu_trials(4, |trial| {
+            println!("order {n}, kind {kind}");
+            trial.batch = 1;
+            let (subnormal, noise) = (trial.subnormal(), trial.dense(n, n).mirrored(Lower, Op::C));
+            // Square roots of sizes that fall to zero, downward or upward, or to a subnormal at once.
+            let root = |i: usize| subnormal.powf(0.75 * [i, n - 1 - i][kind % 2] as f64 / n as f64);
+            let matrix = noise.map(|i, j, value| match kind / 2 {
+                0 => f64::from(i == j) * root(i) * root(j) * c64::ONE,
+                1 => f64::from(i.abs_diff(j) < 2) * root(i) * root(j) * value,
+                2 => root(i) * root(j) * value,
+                _ if i + j == 0 => c64::ONE,
+                _ => subnormal * [f64::from(i == j).into(), value][kind % 2],
+            });
+            let (identity, tolerance) = (Dense::identity(n), trial.tolerance(n + 8));
+            let [a, second_a, b] = [&matrix, &matrix, &identity].map(|given| trial.made(|_| given.clone()));
+            let [w, second_w, alone] = [(); 3].map(|()| values_like(trial, n));
+            trial.blas.heevd_values(Lower, a.view(), alone.view_mut()).unwrap();
+            trial.blas.heevd(Lower, a.view_mut(), w.view_mut()).unwrap();
+            trial.blas.hegvd(Lower, second_a.view_mut(), b.view_mut(), second_w.view_mut()).unwrap();
+            for (a, w) in [(a, w), (second_a, second_w)] {
+                check_pairs(&matrix, &identity, &a.read()[0], &w.read()[0], matrix.largest(), tolerance);
+                alone.expect(matrix.largest() * tolerance, |_| w.read().remove(0));
+            }
+        });
+    }
+}
+
+#[test]
+fn the_overlap_is_factored_when_no_pair_is_wanted_or_they_overflow() {
+    trials(8, |trial| {
+        let (huge, root, triangle) = (trial.huge(), 0.5f64.powi(20), trial.triangle());
+        for wanted in [0, 1] {
+            let [a, b] = [huge, root * root].map(|value| trial.made(|_| Dense::from_rows(&[[value]])));
+            let w = values_like(trial, wanted);
+            let outcome = trial.blas.hegvd(triangle, a.view_mut(), b.view_mut(), w.view_mut());
+            match wanted {
+                0 => outcome.unwrap(),
+                _ => assert_error(outcome, NotFinite, "A relative to B is not finite: it overflows"),
+            }
+            b.expect(root * trial.tolerance(0), |_| Dense::from_rows(&[[root]]));
+            [a, w].iter().for_each(Block::expect_unchanged);
+        }
+    });
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use devblas::ErrorKind::{NotFinite, NotPositiveDefinite, Singular};
 use devblas::Triangle::{Lower, Upper};
-use devblas::{Diagonal, Op, c64};
+use devblas::{Blas, DataType, Device, Diagonal, Op, c64};
 
 use crate::support::assert_error;
 use crate::support::dense::{Dense, NAN};
@@ -47,12 +47,63 @@ fn cholesky_reads_and_writes_one_triangle() {
 
 #[test]
 fn cholesky_ignores_the_imaginary_part_of_the_diagonal() {
-    trials(8, |trial| {
-        let (triangle, imaginary) = (trial.triangle(), c64::new(0.0, f64::from(trial.data_type.is_complex())));
-        let a = trial.made(|_| Dense::from_rows(&[[4.0, 2.0], [2.0, 5.0]]) + Dense::identity(2).times(imaginary));
-        trial.blas.potrf(triangle, a.view_mut()).unwrap();
-        a.expect(trial.tolerance(0), |_| Dense::from_rows(&[[2.0, 1.0], [1.0, 2.0]]).over(triangle, a.stored(0)));
-    });
+    for (triangle, imaginary) in
+        [(Lower, 1.0), (Upper, 1.0), (Lower, f64::NAN), (Upper, f64::NAN), (Lower, f64::INFINITY)]
+    {
+        trials(8, |trial| {
+            let spoiled = |i, j, value: c64| if i == j { c64::new(value.re, imaginary) } else { value };
+            let a = trial.made(|_| Dense::from_rows(&[[4.0, 2.0], [2.0, 5.0]]).map(spoiled));
+            trial.blas.potrf(triangle, a.view_mut()).unwrap();
+            a.expect(trial.tolerance(0), |_| Dense::from_rows(&[[2.0, 1.0], [1.0, 2.0]]).over(triangle, a.stored(0)));
+        });
+    }
+}
+
+#[test]
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+fn the_other_triangle_may_be_unreadable_on_the_cpu() {
+    use devblas::{Layout, ViewMut};
+
+    use crate::support::trial::cpu_trials;
+    use crate::support::{decode, encode};
+
+    const PAGE: usize = 4096;
+    unsafe extern "C" {
+        fn mprotect(address: *mut u8, length: usize, protection: i32) -> i32;
+    }
+    for (n, triangle) in [2, 61, 250].into_iter().flat_map(|n| [(n, Lower), (n, Upper)]) {
+        cpu_trials(4, |trial| {
+            // A column's part of the triangle has its own page, with the diagonal at the edge of a forbidden one.
+            let (data_type, size, matrix) = (trial.data_type, trial.data_type.size(), overlap(trial, n));
+            let (layout, mut bytes) =
+                (Layout::new(n, n).with_leading_dimension(2 * PAGE / size - 1), vec![0u8; (2 * n + 2) * PAGE]);
+            let first_page = bytes.as_ptr().align_offset(PAGE);
+            let start = first_page + if triangle == Lower { PAGE } else { 2 * PAGE - size };
+            let place = |i: usize, j: usize| start + (i + j * layout.leading_dimension) * size;
+            for j in 0..n {
+                bytes[place(0, j)..place(n, j)].copy_from_slice(&encode(data_type, &matrix.values[j * n..][..n]));
+            }
+            let base = bytes.as_mut_ptr();
+            let protect = |protection| {
+                // SAFETY: the pages lie within the vector, and are given back before it is used again.
+                (0..=n).all(|j| unsafe { mprotect(base.add(first_page + 2 * j * PAGE), PAGE, protection) } == 0)
+            };
+            // SAFETY: the layout lies within the vector, which outlives the work.
+            let a = || unsafe { ViewMut::from_raw(base.add(start).cast(), data_type, layout) };
+            assert!(protect(0));
+            let outcomes = [
+                trial.blas.potrf(triangle, a()),
+                trial.blas.trtri(triangle, Diagonal::NonUnit, a()),
+                trial.blas.stream().synchronize(),
+            ];
+            assert!(protect(3));
+            outcomes.into_iter().for_each(Result::unwrap);
+            let found = Dense::from_fn(n, n, |i, j| decode(data_type, &bytes[place(i, j)..][..size])[0]);
+            let inverse =
+                found.triangular(triangle, Diagonal::NonUnit).op(if triangle == Lower { Op::N } else { Op::C });
+            (&(&inverse * &matrix) * &inverse.op(Op::C)).assert_near(&Dense::identity(n), trial.tolerance(n));
+        });
+    }
 }
 
 #[test]
@@ -87,29 +138,40 @@ fn triangles_invert_in_place() {
     });
 }
 
+fn lu(trial: &mut Trial, n: usize) {
+    let (scale, columns) = (scale(trial), trial.size());
+    let (a, b, blas) =
+        (trial.made(|trial| trial.dense(n, n).times(scale)), trial.block(n, columns), trial.blas.clone());
+    let [second_a, inverse] = [(); 2].map(|()| trial.upload(&a.read()));
+    let (second_b, mut pivots) = (trial.upload(&b.read()), vec![0; n * trial.batch]);
+    blas.getrf(a.view_mut(), &mut pivots).unwrap();
+    blas.getrs(a.view(), &pivots, b.view_mut()).unwrap();
+    blas.gesv(second_a.view_mut(), second_b.view_mut()).unwrap();
+    blas.inverse(inverse.view_mut()).unwrap();
+    for (member, factors) in a.read().iter().enumerate() {
+        let (full, mut rows) = (a.at(member), Vec::from_iter(0..n));
+        (0..n).for_each(|row| rows.swap(row, pivots[member * n + row] as usize - 1));
+        let product = &factors.triangular(Lower, Diagonal::Unit) * &factors.triangular(Upper, Diagonal::NonUnit);
+        product.assert_near(&full.map(|i, j, _| full[(rows[i], j)]), scale * trial.tolerance(n));
+        for (x, right) in [(&b, b.at(member)), (&second_b, b.at(member)), (&inverse, Dense::identity(n))] {
+            let x = &x.read()[member];
+            (&full * x).assert_near(&right, (1.0 + scale * x.largest()) * trial.tolerance(2 * n));
+        }
+    }
+}
+
 #[test]
 fn lu_solves_and_inverts() {
     trials(48, |trial| {
-        let (n, scale, columns) = (order(trial), scale(trial), trial.size());
-        let (a, b, blas) =
-            (trial.made(|trial| trial.dense(n, n).times(scale)), trial.block(n, columns), trial.blas.clone());
-        let [second_a, inverse] = [(); 2].map(|()| trial.upload(&a.read()));
-        let (second_b, mut pivots) = (trial.upload(&b.read()), vec![0; n * trial.batch]);
-        blas.getrf(a.view_mut(), &mut pivots).unwrap();
-        blas.getrs(a.view(), &pivots, b.view_mut()).unwrap();
-        blas.gesv(second_a.view_mut(), second_b.view_mut()).unwrap();
-        blas.inverse(inverse.view_mut()).unwrap();
-        for (member, factors) in a.read().iter().enumerate() {
-            let (full, mut rows) = (a.at(member), Vec::from_iter(0..n));
-            (0..n).for_each(|row| rows.swap(row, pivots[member * n + row] as usize - 1));
-            let product = &factors.triangular(Lower, Diagonal::Unit) * &factors.triangular(Upper, Diagonal::NonUnit);
-            product.assert_near(&full.map(|i, j, _| full[(rows[i], j)]), scale * trial.tolerance(n));
-            for (x, right) in [(&b, b.at(member)), (&second_b, b.at(member)), (&inverse, Dense::identity(n))] {
-                let x = &x.read()[member];
-                (&full * x).assert_near(&right, (1.0 + scale * x.largest()) * trial.tolerance(2 * n));
-            }
-        }
+        let n = order(trial);
+        lu(trial, n);
     });
+}
+
+#[test]
+fn lu_shares_one_matrix_among_threads() {
+    let stream = Device::builder().name("cpu").threads(3).open().unwrap().default_stream();
+    lu(&mut Trial::new(&Blas::new(&stream), DataType::F64, 0), 300);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The Cholesky factorisation, solving with it, and the inverse of a triangle.
 
-use super::{Failure, Member, Reports, Survey, Task, check_invertible, require_finite};
+use super::{Failure, HAS_NAN, Member, Reports, Survey, Task, check_invertible, require_finite};
 use crate::error::{error, routine};
 use crate::memory::{Operand, Orientation};
 use crate::ops::geam::{Form, Source};
@@ -8,6 +8,9 @@ use crate::ops::symmetric::Mirror;
 use crate::ops::triangular::Action;
 use crate::ops::workspace::Temporary;
 use crate::{Blas, Diagonal, Op, Result, Side, Triangle, View, ViewMut};
+
+/// What an error calls the result of `trtri`.
+const INVERSE: &str = "the inverse of A";
 
 impl Blas {
     /// Factors each Hermitian positive definite member as L Lᴴ or Uᴴ U, in place.
@@ -28,6 +31,8 @@ impl Blas {
     }
 
     /// Inverts each triangular member in place. Only `triangle` is read and written.
+    ///
+    /// If an inverse overflows, that is an error, and that triangle of A may be lost.
     pub fn trtri<T>(&self, triangle: Triangle, diagonal: Diagonal, a: ViewMut<'_, T>) -> Result<()> {
         routine("trtri", || self.work_on_triangle("A", Task::Invert(triangle, diagonal), (triangle, diagonal), a.0))
     }
@@ -49,7 +54,7 @@ impl Blas {
         }
         let ((triangle, diagonal), factors) = (part, matches!(task, Task::Cholesky));
         let judge = |surveys: &[Survey], failure: Option<Failure>| {
-            require_finite(name, &a, surveys)?;
+            require_finite(name, &a, surveys, HAS_NAN)?;
             match failure.filter(|_| factors) {
                 Some((index, minor)) => Err(error!(
                     NotPositiveDefinite,
@@ -65,26 +70,38 @@ impl Blas {
         // cuSOLVER may write the other triangle of a batch, or a unit diagonal, so then it gets a copy.
         let suits = a.layout.batch == 1 && diagonal == Diagonal::NonUnit && self.suits_vendor(&a);
         if !flips && (suits || !self.stream().device().is_gpu()) {
-            // SAFETY: checked above, and A suits the task.
-            return unsafe {
-                judge(&self.check_finite(name, a, Some(part))?, None)?;
-                if factors {
+            // SAFETY: checked above.
+            match judge(&unsafe { self.survey(a, Some(part))? }, None) {
+                // SAFETY: checked above, and A suits the task.
+                Ok(()) if factors => unsafe {
                     self.make_diagonal_real(a)?;
-                }
-                judge(&[], self.solve(task, a, None)?)
-            };
+                    return judge(&[], self.solve(task, a, None)?);
+                },
+                // SAFETY: as above.
+                Ok(()) => unsafe {
+                    let reports = Reports::new(self, a.layout.batch)?;
+                    reports.queue(task, a, None)?;
+                    return reports.conclude(INVERSE, a, Some(part)).map(drop);
+                },
+                // The fault may be in the diagonal's imaginary part, which the copy leaves out.
+                Err(_) if factors && a.data_type.is_complex() => {}
+                refusal => return refusal,
+            }
         }
         let (copy, reports) = (Temporary::like(self.stream(), &a)?, Reports::new(self, a.layout.batch)?);
         let (work, order, skipped) = (copy.operand(), a.layout.rows, usize::from(diagonal == Diagonal::Unit));
         // SAFETY: checked above, and the copy has A's shape.
         unsafe {
-            reports.queue(Task::Survey(Some(part)), a, None)?;
             self.combine(Form::copy(Source::Mirrored(Mirror { stored: triangle, hermitian: factors })), a, work)?;
+            reports.queue(Task::Survey(Some(part)), work, None)?;
             if diagonal == Diagonal::Unit {
                 self.overwrite(Form::fill(1.0), work.diagonal())?;
             }
             reports.queue(task, work, None)?;
             reports.wait(true, true).and_then(|(surveys, failure)| judge(&surveys, failure))?;
+            if !factors {
+                reports.conclude(INVERSE, work, Some(part))?;
+            }
             // Without its diagonal, a triangle is that of a block one smaller.
             let (late, early) = (skipped..order, 0..order - skipped);
             let (rows, cols) = if triangle == Triangle::Lower { (late, early) } else { (early, late) };

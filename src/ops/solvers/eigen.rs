@@ -2,13 +2,14 @@
 
 use smallvec::SmallVec;
 
-use super::{Member, Task};
+use super::scaling::Scaling;
+use super::{Member, OVERFLOWS, Task, require_finite};
 use crate::error::{error, require, routine};
 use crate::memory::{Operand, Orientation};
 use crate::ops::geam::{Form, Source};
 use crate::ops::symmetric::Mirror;
-use crate::ops::workspace::{Temporary, Workspace};
-use crate::{Blas, DataType, Diagonal, IndexMap, Layout, Op, Points, Result, Side, Triangle, View, ViewMut, c64};
+use crate::ops::workspace::Temporary;
+use crate::{Blas, DataType, Diagonal, IndexMap, Layout, Op, Points, Result, Side, Triangle, View, ViewMut};
 
 impl Blas {
     /// The lowest eigenpairs of each Hermitian member: A x = λ x.
@@ -27,7 +28,7 @@ impl Blas {
 
     /// As [`Self::heevd`], for A x = λ B x with B positive definite. The vectors have Xᴴ B X = I.
     ///
-    /// B is factored in place, as by [`Self::potrf`].
+    /// B is factored in place, as by [`Self::potrf`], even if no pair is wanted or the eigenvalues then overflow.
     pub fn hegvd<T, W>(
         &self,
         triangle: Triangle,
@@ -58,7 +59,7 @@ impl Blas {
         vectors: bool,
     ) -> Result<()> {
         if !self.check_eigenproblem(&a, b.as_ref(), &w, vectors)? {
-            return Ok(());
+            return b.map_or(Ok(()), |b| self.cholesky("B", triangle, b));
         }
         let (wanted, lower) = (w.layout.rows, Some((Triangle::Lower, Diagonal::NonUnit)));
         let copy = Temporary::like(self.stream(), &a)?;
@@ -77,27 +78,21 @@ impl Blas {
             // SAFETY: as above. Rounding leaves the diagonal not quite real.
             surveys = unsafe {
                 self.make_diagonal_real(work)?;
-                self.check_finite("A relative to B", work, lower)?
+                self.survey(work, lower)?
             };
+            require_finite("A relative to B", &work, &surveys, OVERFLOWS)?;
         }
 
         // Solvers have absolute thresholds, and faer's gives wrong pairs when the norm is small.
-        let sizes = surveys.iter().map(|survey| power_of_two_below(survey.largest, a.data_type));
-        let factors: Vec<f64> = sizes.clone().map(f64::recip).chain(sizes).collect();
-        let factors = Workspace::from_slice(self.stream(), &factors)?;
-        let (shrink, restore) = (factors.address(), factors.address() + surveys.len() * size_of::<f64>());
+        let scaling = Scaling::new(self.stream(), surveys.iter().map(|survey| survey.size(a.data_type)))?;
         // SAFETY: as above, and there is a factor and a column of values for each member.
         unsafe {
-            self.overwrite(Form { factors: Some(shrink), ..Form::scale(c64::ONE) }, work)?;
+            self.overwrite(scaling.divide(), work)?;
             if let Some((index, _)) = self.solve(Task::Eigen { values: values.address, wanted, vectors }, work, None)? {
                 return Err(error!(NoConvergence, "the eigenvalues of {} did not converge", Member("A", index, &a)));
             }
             self.sort_pairs(&found, wanted, vectors.then_some(work))?;
-            self.combine(
-                Form { factors: Some(restore), ..Form::copy(Source::General(Orientation::default())) },
-                values,
-                w,
-            )?;
+            self.combine(scaling.restore(Form::copy(Source::General(Orientation::default()))), values, w)?;
         }
         if vectors {
             let found = work.block(.., ..wanted)?;
@@ -166,10 +161,4 @@ impl Blas {
         }
         self.check_operands(&outputs, &[("A", a)], true)
     }
-}
-
-/// The largest power of two up to `value`, held to where it and its inverse are normal in the type.
-fn power_of_two_below(value: f64, data_type: DataType) -> f64 {
-    let smallest = if data_type.real() == DataType::F64 { f64::MIN_POSITIVE } else { f32::MIN_POSITIVE.into() };
-    f64::from_bits(value.to_bits() & f64::INFINITY.to_bits()).clamp(smallest, smallest.recip())
 }

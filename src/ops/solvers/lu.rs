@@ -30,6 +30,7 @@ impl Blas {
     }
 
     /// B ← A⁻¹ B. The factors replace A. If a member is singular, A is lost and B is as it was.
+    /// If the solution overflows, that is an error, and both are lost.
     pub fn gesv<T>(&self, a: ViewMut<'_, T>, b: ViewMut<'_, T>) -> Result<()> {
         routine("gesv", || self.factor_and_solve(a.0, b.0))
     }
@@ -56,8 +57,9 @@ impl Blas {
         if !has_elements {
             return Ok(());
         }
+        let (pivots, reports) = (Workspace::from_slice(self.stream(), pivots)?, Reports::new(self, count)?);
         // SAFETY: checked above.
-        unsafe { self.solve_lu(a, &Workspace::from_slice(self.stream(), pivots)?, b, false) }
+        unsafe { self.solve_lu(&reports, a, &pivots, b, false) }
     }
 
     fn factor_and_solve(&self, a: Operand<'_>, b: Operand<'_>) -> Result<()> {
@@ -71,7 +73,9 @@ impl Blas {
                 return self.factor_lu(a).map(drop);
             }
             self.check_finite("B", b, None)?;
-            self.solve_lu(a, &self.factor_lu(a)?, b, false)
+            let (pivots, reports) = (self.factor_lu(a)?, Reports::new(self, a.layout.batch)?);
+            self.solve_lu(&reports, a, &pivots, b, false)?;
+            reports.conclude("the solution", b, None).map(drop)
         }
     }
 
@@ -79,13 +83,17 @@ impl Blas {
         if !self.check_square("A", &a)? {
             return Ok(());
         }
-        // SAFETY: checked above, and the factors are a copy.
+        let (inverse, reports) = (Temporary::like(self.stream(), &a)?, Reports::new(self, a.layout.batch)?);
+        let work = inverse.operand();
+        // SAFETY: checked above, and the factors and the inverse have their own memory.
         unsafe {
             let factors = self.packed(a)?;
             let pivots = self.factor_lu(factors.operand())?;
-            self.overwrite(Form::fill(0.0), a)?;
-            self.overwrite(Form::fill(1.0), a.diagonal())?;
-            self.solve_lu(factors.operand(), &pivots, a, true)
+            self.overwrite(Form::fill(0.0), work)?;
+            self.overwrite(Form::fill(1.0), work.diagonal())?;
+            self.solve_lu(&reports, factors.operand(), &pivots, work, true)?;
+            reports.conclude("the inverse of A", work, None)?;
+            self.assign(work, a)
         }
     }
 
@@ -98,21 +106,31 @@ impl Blas {
         // SAFETY: the caller's contract, and there is room for the pivots.
         let failure = unsafe {
             self.check_finite("A", a, None)?;
-            self.with_aligned(a, |a| self.solve(Task::Lu { pivots: pivots.address() }, a, None))?
+            let reports = Reports::new(self, a.layout.batch)?;
+            self.with_aligned(a, |a| reports.queue(Task::Lu { pivots: pivots.address() }, a, None))?;
+            // Elimination carries whatever overflows along its row or down its column, to a later pivot.
+            reports.conclude("the factorisation of A", a.diagonal(), None)?
         };
         failure.map_or(Ok(pivots), |(index, row)| Err(singular(Member("A", index, &a), row as u64)))
     }
 
     /// # Safety
-    /// The operands are a checked system that is not empty, and the pivots are in range.
-    unsafe fn solve_lu(&self, a: Operand<'_>, pivots: &Workspace<'_>, b: Operand<'_>, is_identity: bool) -> Result<()> {
+    /// The operands are a checked system that is not empty, the reports are for its batch, and the pivots are in range.
+    unsafe fn solve_lu(
+        &self,
+        reports: &Reports<'_>,
+        a: Operand<'_>,
+        pivots: &Workspace<'_>,
+        b: Operand<'_>,
+        is_identity: bool,
+    ) -> Result<()> {
         // SAFETY: the caller's contract.
         unsafe {
             let copy = if self.suits_vendor(&a) { None } else { Some(self.packed(a)?) };
             self.with_aligned(b, |b| {
                 let task =
                     Task::LuSolve { pivots: pivots.address(), b: b.placement(), columns: b.layout.cols, is_identity };
-                Reports::new(self, b.layout.batch)?.queue(task, copy.as_ref().map_or(a, Temporary::operand), Some(b))
+                reports.queue(task, copy.as_ref().map_or(a, Temporary::operand), Some(b))
             })
         }
     }

@@ -7,6 +7,7 @@ mod cholesky;
 mod eigen;
 mod lu;
 mod qr;
+mod scaling;
 
 use std::fmt;
 
@@ -32,10 +33,17 @@ pub(crate) struct Solve {
     pub reports: usize,
 }
 
+/// One triangle of a matrix, or else all of it.
+type Part = Option<(Triangle, Diagonal)>;
+
+/// Why an input is not finite, and why a result is not.
+const HAS_NAN: &str = "it has a NaN or an infinity";
+const OVERFLOWS: &str = "it overflows";
+
 #[derive(Clone, Copy)]
 pub(crate) enum Task {
     /// Surveys all of A or one triangle. This alone takes A at any alignment, and only reads it.
-    Survey(Option<(Triangle, Diagonal)>),
+    Survey(Part),
     /// L replaces the lower triangle. In a batch of several, the upper one may be destroyed.
     Cholesky,
     /// The inverse replaces a triangle. A GPU may overwrite a unit diagonal.
@@ -127,6 +135,21 @@ impl<'a> Reports<'a> {
             failure => Ok((bytemuck::pod_collect_to_vec(surveys), failure)),
         }
     }
+
+    /// Waits for a task on finite data, and returns the first member that failed. If none did, it is
+    /// an error for `result` to have overflowed.
+    ///
+    /// # Safety
+    /// A task was queued, and `result` is what it writes or a part of that.
+    unsafe fn conclude(&self, name: &str, result: Operand<'_>, part: Part) -> Result<Option<Failure>> {
+        // SAFETY: the caller's contract.
+        let (surveys, failure) =
+            unsafe { self.queue(Task::Survey(part), result, None).and_then(|()| self.wait(true, true))? };
+        if failure.is_none() {
+            require_finite(name, &result, &surveys, OVERFLOWS)?;
+        }
+        Ok(failure)
+    }
 }
 
 /// A member of a batch, and its status.
@@ -143,21 +166,24 @@ impl Blas {
         Ok(unsafe { reports.queue(task, a, other).and_then(|()| reports.wait(false, true)) }?.1)
     }
 
-    /// Surveys each member, and fails unless all are finite: solvers spin on a NaN, or pass it on.
+    /// Surveys each member, and waits.
     ///
     /// # Safety
     /// A is a checked operand of a standard type, and is not empty.
-    unsafe fn check_finite(
-        &self,
-        name: &str,
-        a: Operand<'_>,
-        part: Option<(Triangle, Diagonal)>,
-    ) -> Result<Vec<Survey>> {
+    unsafe fn survey(&self, a: Operand<'_>, part: Part) -> Result<Vec<Survey>> {
         let reports = Reports::new(self, a.layout.batch)?;
         // SAFETY: the caller's contract.
-        let (surveys, _) =
-            unsafe { reports.queue(Task::Survey(part), a, None).and_then(|()| reports.wait(true, false))? };
-        require_finite(name, &a, &surveys).map(|()| surveys)
+        Ok(unsafe { reports.queue(Task::Survey(part), a, None).and_then(|()| reports.wait(true, false)) }?.0)
+    }
+
+    /// Surveys an input, and fails unless it is finite: solvers spin on a NaN, or pass it on.
+    ///
+    /// # Safety
+    /// As for [`Self::survey`].
+    unsafe fn check_finite(&self, name: &str, a: Operand<'_>, part: Part) -> Result<Vec<Survey>> {
+        // SAFETY: the same contract.
+        let surveys = unsafe { self.survey(a, part)? };
+        require_finite(name, &a, &surveys, HAS_NAN).map(|()| surveys)
     }
 
     /// Checks a square matrix that is factored in place, and returns whether it has any elements.
@@ -173,9 +199,9 @@ fn singular(member: Member<'_>, row: u64) -> crate::Error {
     error!(Singular, "{member} is singular: pivot {row} is zero")
 }
 
-fn require_finite(name: &str, a: &Operand<'_>, surveys: &[Survey]) -> Result<()> {
+fn require_finite(name: &str, a: &Operand<'_>, surveys: &[Survey], reason: &str) -> Result<()> {
     match surveys.iter().position(|survey| !survey.largest.is_finite()) {
-        Some(index) => Err(error!(NotFinite, "{} is not finite: it has a NaN or an infinity", Member(name, index, a))),
+        Some(index) => Err(error!(NotFinite, "{} is not finite: {reason}", Member(name, index, a))),
         None => Ok(()),
     }
 }

@@ -1,11 +1,12 @@
 //! The thin QR factorisation.
 
-use super::Task;
+use super::scaling::{Scaling, limits};
+use super::{OVERFLOWS, Task, require_finite};
 use crate::error::{require, routine};
 use crate::memory::Operand;
 use crate::ops::geam::{Form, Source};
 use crate::ops::workspace::Temporary;
-use crate::{Blas, Result, Triangle, ViewMut};
+use crate::{Blas, DataType, Result, Triangle, ViewMut};
 
 impl Blas {
     /// Factors each m × n member, m ≥ n, as Q R by Householder reflections. Q replaces A.
@@ -26,13 +27,26 @@ impl Blas {
             return Ok(());
         }
         let upper = Temporary::like(self.stream(), &r)?;
-        // SAFETY: checked above, and `upper` has R's shape.
+        // SAFETY: checked above.
+        let surveys = unsafe { self.check_finite("A", a, None)? };
+        let units = surveys.iter().map(|survey| unit(survey.size(a.data_type), a.data_type));
+        let scaling = units.clone().any(|unit| unit != 1.0).then(|| Scaling::new(self.stream(), units)).transpose()?;
+        let copy = Form { triangle: Some(Triangle::Upper), ..Form::copy(Source::General(Default::default())) };
+        // SAFETY: checked above, `upper` has R's shape, and there is a factor for each member.
         unsafe {
-            self.check_finite("A", a, None)?;
+            scaling.iter().try_for_each(|scaling| self.overwrite(scaling.divide(), a))?;
             self.with_aligned(a, |a| self.solve(Task::Qr { r: upper.operand().placement() }, a, None))?;
             self.overwrite(Form::fill(0.0), r)?;
-            let copy = Form::copy(Source::General(Default::default()));
-            self.combine(Form { triangle: Some(Triangle::Upper), ..copy }, upper.operand(), r)
+            let Some(scaling) = scaling else { return self.combine(copy, upper.operand(), r) };
+            self.combine(scaling.restore(copy), upper.operand(), r)?;
+            require_finite("R", &r, &self.survey(r, None)?, OVERFLOWS)
         }
     }
+}
+
+/// What to divide a matrix of this size by, so that its rounding errors are normal and its norms finite.
+/// It is 1 for all but extreme sizes.
+fn unit(size: f64, data_type: DataType) -> f64 {
+    let [smallest, epsilon] = limits(data_type);
+    size / size.clamp(smallest.sqrt() / epsilon, epsilon / smallest)
 }

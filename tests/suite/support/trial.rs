@@ -1,7 +1,9 @@
 //! Seeded random trials of a routine, on operands with gaps that nothing may touch.
 
 use devblas::DataType::*;
-use devblas::{Blas, Buffer, DataType, Diagonal, Layout, Op, Side, Stream, Triangle, Untyped, View, ViewMut, c64};
+use devblas::{
+    Blas, Buffer, DataType, Device, Diagonal, Layout, Op, Side, Stream, Triangle, Untyped, View, ViewMut, c64,
+};
 use rand::prelude::*;
 
 use super::dense::{Dense, NAN};
@@ -22,7 +24,16 @@ pub struct Trial {
 
 /// Runs `body` with `count` seeds, and each standard type in turn.
 pub fn trials(count: u64, body: impl Fn(&mut Trial)) {
-    let blas = Blas::new(&stream());
+    trials_on(&stream(), count, body);
+}
+
+/// [`trials`] on the CPU whatever the device under test, for what NVIDIA's libraries cannot be held to.
+pub fn cpu_trials(count: u64, body: impl Fn(&mut Trial)) {
+    trials_on(&Device::open("cpu").unwrap().create_stream().unwrap(), count, body);
+}
+
+fn trials_on(stream: &Stream, count: u64, body: impl Fn(&mut Trial)) {
+    let blas = Blas::new(stream);
     for seed in 0..count {
         let mut trial = Trial::new(&blas, STANDARD_TYPES[seed as usize % 4], seed);
         trial.batch = trial.pick(&[1, 1, 3]);
@@ -61,6 +72,21 @@ impl Trial {
     /// The error allowed in a sum of `terms` products of elements.
     pub fn tolerance(&self, terms: usize) -> f64 {
         8.0 * (terms + 2) as f64 * unit_roundoff(self.data_type)
+    }
+
+    /// The first value for 64-bit parts, and the second for 32-bit ones.
+    pub fn by_precision<T>(&self, double: T, single: T) -> T {
+        if self.data_type.real() == F64 { double } else { single }
+    }
+
+    /// A subnormal power of two, whose reciprocal overflows.
+    pub fn subnormal(&self) -> f64 {
+        self.by_precision(f64::MIN_POSITIVE, f32::MIN_POSITIVE.into()) / 64.0
+    }
+
+    /// The largest power of two.
+    pub fn huge(&self) -> f64 {
+        2f64.powi(self.by_precision(1023, 127))
     }
 
     /// Parts from −1 to 1.
