@@ -1,4 +1,6 @@
 //! Level 2. A vector is one column, or one row whose leading dimension is the increment.
+//!
+//! These routines are bound by memory, so they run in full precision whatever the compute type.
 
 use super::Operation;
 use super::arguments::Placement;
@@ -9,7 +11,7 @@ use super::workspace::Temporary;
 use crate::error::{require, routine};
 use crate::kernel::Input;
 use crate::memory::Operand;
-use crate::{Blas, DataType, Op, Result, Scalar, Triangle, View, ViewMut, c64};
+use crate::{Blas, Compute, DataType, Op, Result, Scalar, Triangle, View, ViewMut, c64};
 
 /// y ← α A x + β y for mirrored A, on a batch that is not empty, in one of the four standard types.
 /// α is not zero, y overlaps nothing, and all suit the vendor. A vector's leading dimension is its
@@ -40,9 +42,10 @@ impl Blas {
         routine("gemv", || {
             let (alpha, beta) = (alpha.into(), beta.into());
             let [x, y] = self.check_matrix_vector(alpha, [a.0, x.0, y.0], beta)?;
+            let full = self.with_compute(Compute::Full);
             match y.orientation.transposed {
-                true => self.gemm(alpha, x.op(Op::T).view(), a.transpose(), beta, y.stored().view_mut()),
-                false => self.gemm(alpha, a, x.view(), beta, y.view_mut()),
+                true => full.gemm(alpha, x.op(Op::T).view(), a.transpose(), beta, y.stored().view_mut()),
+                false => full.gemm(alpha, a, x.view(), beta, y.view_mut()),
             }
         })
     }
@@ -87,7 +90,7 @@ impl Blas {
                 return Ok(());
             }
             if !self.stream().device().is_gpu() {
-                return self.gemm(alpha, x.view(), y.op(Op::T).view(), 1.0, a);
+                return self.with_compute(Compute::Full).gemm(alpha, x.view(), y.op(Op::T).view(), 1.0, a);
             }
             // A GPU's product kernels are slow at depth 1.
             let inputs = [alpha.into(), x.view().into(), y.op(Op::T).view().into(), Input::Output(0)];

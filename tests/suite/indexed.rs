@@ -3,7 +3,7 @@
 use devblas::{Constraint, Constraints, IndexMap, Op, Points};
 use rand::prelude::*;
 
-use crate::support::dense::Dense;
+use crate::support::dense::{Dense, NAN};
 use crate::support::trial::{ALL_TYPES, Block, Trial, trials};
 use crate::support::unit_roundoff;
 
@@ -58,6 +58,26 @@ fn gather_scatter_and_scatter_add() {
             false => blas.scatter(points, &map, -0.5, r, z.view(), x.view_mut()).unwrap(),
         }
         x.expect(32.0 * unit_roundoff(own), |_| expected.op(op));
+    });
+}
+
+#[test]
+fn a_zero_alpha_reads_no_input() {
+    trials(24, |trial| {
+        let ((points, op, count, vectors), blas) = (arrangement(trial), trial.blas.clone());
+        let map = IndexMap::new(blas.stream(), &Vec::from_iter((0..count).step_by(2)), count).unwrap();
+        let [x, z] =
+            [count, map.entries()].map(|rows| trial.made(|_| Dense::from_fn(rows, vectors, |_, _| NAN).op(op)));
+        let (gathered, y) = (block(trial, op, map.entries(), vectors), block(trial, op, count, vectors));
+        trial.data_type = trial.data_type.real();
+        let r = trial.made(|_| Dense::from_fn(map.entries(), 1, |_, _| NAN));
+
+        blas.gather(points, &map, 0.0, Some(r.view()), x.view(), gathered.view_mut()).unwrap();
+        gathered.expect(0.0, |_| gathered.at(0).times(0.0));
+        blas.scatter_add(points, &map, 0.0, Some(r.view()), z.view(), y.view_mut()).unwrap();
+        y.expect_unchanged();
+        blas.scatter(points, &map, 0.0, Some(r.view()), z.view(), y.view_mut()).unwrap();
+        y.expect(0.0, |_| y.at(0).op(op).map(|i, _, value| value * (i % 2) as f64).op(op));
     });
 }
 

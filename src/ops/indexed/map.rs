@@ -42,7 +42,7 @@ impl Blas {
     /// Z\[k\] ← α r\[k\] X\[map\[k\]\], for every vector.
     ///
     /// X and Z may have any precisions, and are both real or both complex. r is a contiguous vector
-    /// of f64 or f32.
+    /// of f64 or f32. With α = 0, neither X nor r is read.
     pub fn gather<X, Z>(
         &self,
         points: Points,
@@ -107,7 +107,11 @@ impl Blas {
             require!(r.layout.cols <= 1 || r.layout.leading_dimension == 1, "r is {}; it must be contiguous", r.layout);
         }
         let inputs = [(from_name, &from), ("r", motion.factors.as_ref().unwrap_or(&from))];
-        self.check_operands(&[(to_name, &to)], &inputs[..1 + usize::from(motion.factors.is_some())], true)?;
+        self.check_operands(
+            &[(to_name, &to)],
+            &inputs[..1 + usize::from(motion.factors.is_some())],
+            motion.alpha != 0.0,
+        )?;
         // SAFETY: checked above, and the map was checked when it was made.
         unsafe { self.move_points(motion, from, to) }
     }

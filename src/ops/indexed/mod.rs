@@ -13,6 +13,8 @@ pub(crate) use table::Lists;
 use table::Table;
 
 use super::Operation;
+use super::geam::Form;
+use super::workspace::Temporary;
 use crate::error::{error, require};
 use crate::memory::{Access, Operand};
 use crate::{Blas, DataType, Result};
@@ -80,7 +82,7 @@ pub(crate) fn check_block(name: &str, block: &Operand<'_>, points: Points, wante
 
 impl Blas {
     /// # Safety
-    /// The blocks and the factors are checked, and have every point that the table names.
+    /// The blocks and the factors have every point that the table names, and those that are used are checked.
     unsafe fn move_points(&self, motion: Motion<'_>, from: Operand<'_>, to: Operand<'_>) -> Result<()> {
         let Motion { table, points, alpha, factors, scales_sources, accumulates } = motion;
         let (location, device) = (table.location, self.stream().device().location());
@@ -90,11 +92,22 @@ impl Blas {
                 "the indices are in the memory of {location}, but the stream is on {device}"
             ));
         }
-        if to.layout.is_empty() || table.lists.count == 0 {
+        if to.layout.is_empty() || table.lists.count == 0 || (alpha == 0.0 && accumulates) {
             return Ok(());
         }
+        // With α = 0 no input is read: every point's terms start and end at 0, so it has none.
+        let zeros = (alpha == 0.0).then(|| Temporary::new(self.stream(), DataType::F64, (table.lists.count + 1, 1), 1));
+        let zeros = zeros.transpose()?;
+        let (lists, from, factors) = match zeros.as_ref().map(Temporary::operand) {
+            None => (table.lists, from, factors),
+            Some(starts) => {
+                // SAFETY: the workspace is new.
+                unsafe { self.overwrite(Form::fill(0.0), starts)? };
+                (Lists { starts: starts.address, ..table.lists }, to, None)
+            }
+        };
         let sparse = Sparse {
-            lists: table.lists,
+            lists,
             points,
             vectors: points.arrange(to.shape()).1,
             types: [from.data_type, to.data_type],
