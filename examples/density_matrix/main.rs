@@ -69,7 +69,7 @@ fn run_system(blas: &Blas, (name, matrix, reference): (&str, &[u8], &str)) -> Re
     let field = |key| reference[key].as_f64().ok_or(format!("{name}'s reference has no {key}"));
     let (occupied, expected) = (field("occupied")? as usize, field("band_energy")?);
     let energy = report(blas, name, &Hamiltonian::read(matrix, occupied)?, Some(expected))?;
-    if (energy - expected).abs() > 1e-9 {
+    if energy.is_nan() || (energy - expected).abs() > 1e-9 {
         return Err(format!("{name}'s band energy in full precision is more than 1e-9 hartree from PySCF's").into());
     }
     Ok(())

@@ -86,10 +86,11 @@ impl Array {
     }
 }
 
-/// Fails unless each value is within `tolerance` of the one expected, relative to the largest.
+/// Fails unless each value is within `tolerance` of the one expected, relative to the largest, and all are finite.
 pub fn check(found: &[c64], expected: &[c64], tolerance: f64) -> Result<()> {
     let allowed = tolerance * expected.iter().map(|value| value.norm()).fold(0.0, f64::max);
-    match found.iter().zip(expected).find(|&(found, expected)| (found - expected).norm().total_cmp(&allowed).is_gt()) {
+    let agree = |found: &c64, expected: &c64| allowed.is_finite() && (found - expected).norm() <= allowed;
+    match found.iter().zip(expected).find(|(found, expected)| !agree(found, expected)) {
         Some((found, expected)) => Err(format!("a result is {found}, not {expected} ± {allowed:e}").into()),
         None => Ok(()),
     }

@@ -3,6 +3,8 @@
 //! Every routine uses the lower triangle. Both sides start from the same arrays, and their results
 //! must agree. Restoring an array that a routine overwrites is timed apart, and taken off both.
 
+use std::time::Instant;
+
 use devblas::DataType::{C32, C64, F32, F64};
 use devblas::Diagonal::NonUnit;
 use devblas::Triangle::Lower;
@@ -53,6 +55,8 @@ pub fn run(bench: &mut Bench) -> Result<()> {
     for n in [32, 500, large] {
         let group = |name| if n < 500 { "little" } else { name };
         cases.extend(LEVELS.map(|routine| (group("dense"), routine, n, n, 1)));
+        // faer has no such product in place.
+        cases.extend(on_gpu.then_some((group("dense"), "trmm-in-place", n, n, 1)));
         cases.extend(SOLVERS.map(|routine| (group("solver"), routine, n, if routine == "qr" { 4 * n } else { n }, 1)));
     }
     cases.extend([32, 200].map(|n| ("dense", "trsm-right", n, tall, 1)));
@@ -96,6 +100,22 @@ fn peak_rate(blas: &Blas, data_type: DataType) -> Result<f64> {
     let case = Case::new(blas, "peak", data_type, [n, n, 1])?;
     let (mut calls, _) = case.peer(blas)?;
     Ok(case.multiply_adds() / interleaved(blas.stream(), &mut [&mut *calls[0]])?[0])
+}
+
+/// Leaves out each warm call that takes 10 ms more than twice the fastest, which could only lengthen the run.
+fn contenders<'a>(blas: &Blas, mut calls: Vec<Call<'a>>) -> Result<Vec<Call<'a>>> {
+    if calls.len() == 1 {
+        return Ok(calls);
+    }
+    let time = |call: &mut Call<'a>| -> Result<f64> {
+        let start = Instant::now();
+        call()?;
+        blas.stream().synchronize()?;
+        Ok(start.elapsed().as_secs_f64())
+    };
+    let seconds = calls.iter_mut().map(time).collect::<Result<Vec<_>>>()?;
+    let limit = 2.0 * seconds.iter().copied().fold(f64::INFINITY, f64::min) + 0.01;
+    Ok(calls.into_iter().zip(seconds).filter_map(|(call, seconds)| (seconds <= limit).then_some(call)).collect())
 }
 
 impl Case {
@@ -151,7 +171,7 @@ impl Case {
         let [a, b, c, d] = &self.arrays;
         let sources: &[&Array] = match self.routine {
             "potrf" | "trtri" | "ger" | "heevd" | "heevd-values" | "heevd-lowest" => &[a],
-            "trmm" | "trsm" | "trsm-right" | "potrs" | "getrf" | "inverse" | "qr" => &[b],
+            "trmm" | "trmm-in-place" | "trsm" | "trsm-right" | "potrs" | "getrf" | "inverse" | "qr" => &[b],
             "gesv" | "hegvd" => &[b, a],
             _ => &[],
         };
@@ -181,7 +201,7 @@ impl Case {
                 let real = unsafe { View::from_raw(a.as_ptr(), a.data_type().real(), a.layout()) };
                 blas.gemm_mixed(1.0, b, real, 0.0, c)
             }
-            "trmm" => blas.trmm(Side::Left, Lower, NonUnit, 1.0, a, c),
+            "trmm" | "trmm-in-place" => blas.trmm(Side::Left, Lower, NonUnit, 1.0, a, c),
             "trsm" => blas.trsm(Side::Left, Lower, NonUnit, 1.0, a, c),
             "trsm-right" => blas.trsm(Side::Right, Lower, NonUnit, 1.0, a.adjoint(), c),
             "potrf" => blas.potrf(Lower, c),
@@ -215,10 +235,36 @@ impl Case {
         }
         let (Layout { rows, cols, stride, .. }, mut values) = (array.layout, Vec::new());
         for col in [0, cols / 2, cols - 1] {
-            values.extend(array.read(blas, last * stride + col * rows + col, (rows - col).min(4096))?);
+            let mut column = array.read(blas, last * stride + col * rows + col, (rows - col).min(4096))?;
+            if self.routine == "gemmt" {
+                // cuBLAS's herkx makes the diagonal real.
+                column[0].im = 0.0;
+            }
+            values.extend(column);
         }
         // A column of Q has any phase.
         Ok(values.into_iter().map(|value| if self.routine == "qr" { value.norm().into() } else { value }).collect())
+    }
+
+    /// Holds three eigenvectors of the last member to A x = λ B x and xᴴ B x = 1. It restores C.
+    fn check_vectors(&self, blas: &Blas, values: &[c64], tolerance: f64) -> Result<()> {
+        let (n, [_, _, c, d]) = (self.n, &self.arrays);
+        let last = |array: &Array| array.read(blas, (array.layout.batch - 1) * n * n, n * n);
+        let vectors = last(c)?;
+        self.restore(blas)?;
+        let (a, b) = (last(c)?, (self.routine == "hegvd").then(|| last(d)).transpose()?);
+        let dot = |x: &[c64], y: &[c64]| x.iter().zip(y).map(|(x, y)| x.conj() * y).sum::<c64>();
+        // The matrices are Hermitian, so their columns serve as rows.
+        let times = |matrix: &[c64], x: &[c64]| Vec::from_iter(matrix.chunks(n).map(|column| dot(column, x)));
+        let (mut found, mut expected) = (Vec::new(), Vec::new());
+        for pair in [0, values.len() / 2, values.len() - 1] {
+            let x = &vectors[pair * n..][..n];
+            let weighted = b.as_ref().map_or_else(|| x.to_vec(), |b| times(b, x));
+            check(&[dot(x, &weighted)], &[c64::ONE], tolerance)?;
+            found.extend(times(&a, x));
+            expected.extend(weighted.iter().map(|element| values[pair] * element));
+        }
+        check(&found, &expected, tolerance)
     }
 
     /// Our time, and the peer's best.
@@ -233,10 +279,14 @@ impl Case {
         // A random B has a condition number of about n.
         let condition = if matches!(self.routine, "getrf" | "gesv" | "inverse") { self.n as f64 } else { 1.0 };
         let tolerance = condition * if a.data_type.real() == F64 { 1e-11 } else { 2e-4 };
+        if matches!(self.routine, "heevd" | "heevd-lowest" | "hegvd") {
+            self.check_vectors(blas, &found, tolerance)?;
+        }
         for call in &mut calls {
             self.restore(blas).and_then(|()| call())?;
             check(&found, &self.result(blas, array)?, tolerance.min(0.1))?;
         }
+        let calls = contenders(blas, calls)?;
         let mut sides: Vec<Call<'_>> = ([Box::new(|| Ok(())), ours].into_iter().chain(calls))
             .map(|mut call| Box::new(move || self.restore(blas).and_then(|()| call())) as _)
             .collect();

@@ -111,11 +111,12 @@ pub fn peer<'a>(case: &'a Case, blas: &Blas) -> Result<Peer<'a>> {
         "hemm" => vec![call("hemm_v2", &[LEFT, LOWER, n, n, one, a, n, b, n, zero, c, n])?],
         "herk" => vec![call("herk_v2", &[LOWER, N, n, k, one, b, n, zero, c, n])?, call("gemm_v2", &[N, adjoint, n, n, k, one, b, n, b, n, zero, c, n])?],
         "herk-c" => vec![call("herk_v2", &[LOWER, adjoint, n, k, one, b, k, zero, c, n])?, call("gemm_v2", &[adjoint, N, n, n, k, one, b, k, b, k, zero, c, n])?],
-        "gemmt" => vec![call("gemm_v2", &[N, adjoint, n, n, k, one, a, n, b, n, zero, c, n])?],
+        "gemmt" => vec![call("herkx", &[LOWER, N, n, k, one, a, n, b, n, zero, c, n])?, call("gemm_v2", &[N, adjoint, n, n, k, one, a, n, b, n, zero, c, n])?],
         "her2k" => vec![call("her2k_v2", &[LOWER, N, n, n, one, a, n, b, n, zero, c, n])?],
         // The best that a user can do is a real product with twice the rows.
         "gemm_mixed" => vec![bind(&typed("cublas?gemm_v2", data_type.real()), &[handle, N, N, 2 * n, n, n, one, b, 2 * n, a, n, zero, c, 2 * n])?],
         "trmm" => vec![call("trmm_v2", &[LEFT, LOWER, N, NON_UNIT, n, n, one, a, n, b, n, c, n])?],
+        "trmm-in-place" => vec![call("trmm_v2", &[LEFT, LOWER, N, NON_UNIT, n, n, one, a, n, c, n, c, n])?],
         "trsm" => vec![call("trsm_v2", &[LEFT, LOWER, N, NON_UNIT, n, n, one, a, n, c, n])?],
         "trsm-right" => vec![call("trsm_v2", &[RIGHT, LOWER, adjoint, NON_UNIT, k, n, one, a, n, c, k])?],
         _ => return solver(case, blas),

@@ -75,7 +75,8 @@ impl Dense {
 
     /// The largest magnitude, or NaN if there is one.
     pub fn largest(&self) -> f64 {
-        self.values.iter().map(|value| value.norm()).max_by(f64::total_cmp).unwrap_or(0.0)
+        // A NaN may have either sign, and a negative one sorts first.
+        self.values.iter().map(|value| value.norm().abs()).max_by(f64::total_cmp).unwrap_or(0.0)
     }
 
     /// Holds each element to another matrix's. NaN matches only NaN.
