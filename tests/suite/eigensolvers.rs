@@ -97,7 +97,7 @@ fn tridiagonal_matrices_with_close_pairs_weak_links_and_grading() {
 
 #[test]
 fn matrices_graded_past_underflow_on_the_cpu() {
-    for (n, kind) in [3, 40, 96, 128].into_iter().flat_map(|n| (0..8).map(move |kind| (n, kind))) {
+    for (n, kind) in [3, 7, 20, 40, 96, 128].into_iter().flat_map(|n| (0..8).map(move |kind| (n, kind))) {
         cpu_trials(4, |trial| {
             println!("order {n}, kind {kind}");
             trial.batch = 1;

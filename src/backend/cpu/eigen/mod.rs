@@ -1,5 +1,5 @@
-//! The Hermitian eigensolver for large orders. Blocked reflections make A = Q T Qᴴ with T real and
-//! tridiagonal, T's pairs are found, and Q takes the wanted vectors back.
+//! The Hermitian eigensolver for large orders, and where faer's stalls. Blocked reflections make
+//! A = Q T Qᴴ with T real and tridiagonal, T's pairs are found, and Q takes the wanted vectors back.
 //!
 //! Q = H₀ H₁ …, where Hⱼ = I − τⱼ vⱼ vⱼᴴ, and vⱼ replaces column j of A below the diagonal.
 
@@ -41,7 +41,7 @@ pub(super) fn pairs<T: Standard<Real: Standard<Real = T::Real>>>(
     let columns = if wanted > 0 { order } else { 0 };
     let lists = [StackReq::new::<T>(order), StackReq::new::<T::Real>(3 * order), StackReq::new::<usize>(order)];
     let stages = [
-        temp_mat_scratch::<T>(order, 4 * PANEL).and(StackReq::new::<T>((2 + threads.count()) * order)),
+        temp_mat_scratch::<T>(order, 4 * PANEL).and(StackReq::new::<T>(2 * PANEL + (1 + threads.count()) * order)),
         if wanted > 0 { divide::scratch::<T::Real>(order) } else { (routines.tridiagonal_scratch)(order, false) },
         temp_mat_scratch::<T>(order, wanted + BLOCK).and(temp_mat_scratch::<T>(BLOCK, wanted.max(BLOCK))),
     ];
@@ -116,8 +116,8 @@ fn reduce<T: Standard>(
     // SAFETY: only the rows and columns that a panel has written are read.
     let (mut updates, stack) = unsafe { temp_mat_uninit::<T, _, _>(order, 4 * PANEL, stack) };
     let (mut p, mut r) = updates.as_mat_mut().split_at_col_mut(2 * PANEL);
-    let (mut vectors, _) = stack.make_with((2 + threads.count()) * order, |_| T::zeroed());
-    let (weights, vectors) = vectors.split_at_mut(order);
+    let (mut vectors, _) = stack.make_with(2 * PANEL + (1 + threads.count()) * order, |_| T::zeroed());
+    let (weights, vectors) = vectors.split_at_mut(2 * PANEL);
     let (v, sums) = vectors.split_at_mut(order);
     let mut pending = 0;
     for j in 0..order {
