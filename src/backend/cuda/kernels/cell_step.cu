@@ -48,6 +48,7 @@ struct Cells {
   struct Tile {
     u64 matrix;
     int nodes, size, row, column, columns;  // `nodes` counts into `listed()`
+    int products;  // its columns that have any: idle points are a cell with no matrix
     u32 earlier;  // the tiles of earlier colours
   };
 
@@ -64,10 +65,11 @@ struct Cells {
     if (!is_idle) {
       tile.column = all.tile_columns.take(rest) * TILE_N;
       Cell cell = all.cells[rest];
-      nodes = all.nodes + cell.nodes, count = cell.size, tile.size = tile.column < count ? count : 0;
+      nodes = all.nodes + cell.nodes, count = cell.size;
       tile.matrix = all.matrices + (cell.matrix + tile.column * i64(count + 3 & ~3)) * BYTES;
     }
-    tile.columns = min(count - tile.column, TILE_N);
+    tile.columns = min(count - tile.column, TILE_N), tile.products = is_idle ? 0 : tile.columns;
+    tile.size = (is_idle ? all.ratio != 0 : tile.column < count) ? count : 0;
     for (int node = threadIdx.x % 32; node < count; node += 32)
       asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" ::"r"(u32(__cvta_generic_to_shared(listed() + tile.nodes + node))), "l"(nodes + node) : "memory");
     asm volatile("cp.async.wait_all;" ::: "memory");
@@ -91,7 +93,7 @@ struct Cells {
 
   template <class Ask> void copy(const Tile &tile, Ring &ring, Ask ask) {
     PanelB b;
-    b.start(tile.matrix, tile.size + 3 & ~3, 0, tile.columns, 0);
+    b.start(tile.matrix, tile.size + 3 & ~3, 0, tile.products, 0);
 #pragma unroll 1
     for (int first = 0; first < tile.size; first += DEPTH)
       ring.fill([&](u32 stage) {
@@ -108,14 +110,14 @@ struct Cells {
       for (int first = 0; first < max(tile.columns, 1); first += TERM_COLUMNS)
         ring.fill([&](u32 stage) {
           gather<TermPanel, true>(stage, all.blocks[term], tile.row, listed() + tile.nodes + tile.column + first, tile.columns - first,
-                            [&](u32 node) { return reads(term, node); });
+                                  [&](u32 node) { return reads(term, node); });
         });
     }
   }
 
   INLINE void work(const Tile &tile, Ring &ring) const {
     int rows = all.vectors - tile.row;
-    Share share(rows, tile.columns, 0);
+    Share share(rows, tile.products, 0);
     Sums sums = {};
     // Calls `visit(node, row, values, sum)` on this lane's part of the `count` columns in a stage, which start at `first`
     // in the tile. `sum(real)` belongs to `values.values[real]`.
