@@ -69,6 +69,8 @@ impl Blas {
         let flips = factors && triangle == Triangle::Upper;
         // cuSOLVER may write the other triangle of a batch, or a unit diagonal, so then it gets a copy.
         let suits = a.layout.batch == 1 && diagonal == Diagonal::NonUnit && self.suits_vendor(&a);
+        // A copy also saves one of two waits, which is worth more to a small factorisation.
+        let suits = suits && !(factors && a.layout.rows <= 1024);
         if !flips && (suits || !self.stream().device().is_gpu()) {
             // SAFETY: checked above.
             match judge(&unsafe { self.survey(a, Some(part))? }, None) {

@@ -42,15 +42,15 @@ impl Machine {
             return count * self.cublas(&Problem { count: 1, planned: false, ..*problem }, aligned);
         }
         // Rates on aligned and other operands, the side of its least tile, a tile's fixed cost in
-        // values of k, and how much slower it reads operands that are not aligned.
-        let (rates, least_side, overhead, slowdown) = match problem.class {
-            Class::F64 => ([68.0, 50.0], 33, 58.0, 1.15),
-            Class::C64 => ([69.0, 69.0], 22, 38.0, 1.04),
-            Class::F32 => ([43.0, 51.0], 37, 20.0, 1.5),
-            Class::C32 => ([55.0, 56.0], 37, 9.0, 1.5),
-            Class::Tf32 => ([if m.min(n) > 256 { 400.0 } else { 194.0 }, 107.0], 72, 35.0, 1.7),
-            Class::ComplexTf32 => ([204.0, 204.0], 37, 45.0, 1.04),
-            Class::Half => ([775.0, 152.0], 37, 87.0, 2.3),
+        // values of k, and how much longer than the bandwidth allows it takes to read each kind.
+        let (rates, least_side, overhead, slowdowns) = match problem.class {
+            Class::F64 => ([65.4, 48.0], 33, 58.0, [1.08, 1.2]),
+            Class::C64 => ([66.3, 66.3], 22, 38.0, [1.08, 1.08]),
+            Class::F32 => ([40.0, 47.0], 37, 20.0, [1.12, 1.62]),
+            Class::C32 => ([53.0, 54.0], 37, 9.0, [1.08, 1.56]),
+            Class::Tf32 => ([if m.min(n) > 256 { 400.0 } else { 194.0 }, 107.0], 72, 35.0, [1.04, 1.7]),
+            Class::ComplexTf32 => ([189.0, 189.0], 37, 45.0, [1.08, 1.11]),
+            Class::Half => ([775.0, 152.0], 37, 87.0, [1.04, 2.3]),
         };
         let padded = |side: usize| match side {
             ..4 if problem.class.real_products() == 1.0 => 8.0,
@@ -58,11 +58,12 @@ impl Machine {
             _ => side.next_multiple_of(64) as f64,
         };
         let multiply_adds = padded(m) * padded(n) * (k as f64 + overhead) * count * problem.class.real_products();
-        let memory = problem.bytes().iter().sum::<f64>() / self.bandwidth * if aligned { 1.04 } else { slowdown };
+        let memory = problem.bytes().iter().sum::<f64>() / self.bandwidth * slowdowns[usize::from(!aligned)];
         // Its call takes longer than ours on the host, and longer still when it splits the sum.
         let call = if k >= 256 && count == 1.0 { 11.5 } else { 7.8 };
-        // It gives each member a block at least, and splits the sum only of a single product.
-        let (members, sum) = (0.0023 * count, (0.0046 * k as f64).min(if count > 1.0 { f64::MAX } else { 12.0 }));
+        // It gives each member a block at least, and splits the sum only of a single product, in few slices.
+        let (members, sum) =
+            (0.0023 * count, (0.0046 * k as f64).min(if count > 1.0 { f64::MAX } else { (5e-5 * k as f64).max(12.0) }));
         (LAUNCH + busiest([self.arithmetic(multiply_adds, rates[usize::from(!aligned)]), memory, members, sum]))
             .max(call)
     }

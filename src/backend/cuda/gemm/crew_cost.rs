@@ -6,7 +6,7 @@ use super::shapes::{Shape, Team, listed};
 use super::tiles::{Tiling, access_width};
 
 /// What a steward takes to find a tile of a product.
-pub(super) const FINDING: f64 = 1.4;
+pub(super) const FINDING: f64 = 1.2;
 
 /// What one step of k costs a tile: the blocks of 8 by 16 on its busiest tensor core, and the fragments that it loads.
 #[derive(Clone, Copy, Default)]
@@ -73,11 +73,12 @@ impl Machine {
             true => outputs,
             false => outputs * output_size as f64 / access_width(problem.widths[2], output_size) as f64,
         };
-        let block = [15.0e-3, 71e-3, 14.5e-3, 58e-3, 4.1e-3, 23.5e-3, f64::NAN][class as usize];
-        let step = blocks * block + fragments * class.real_products().sqrt() * 1.08e-3;
-        let work = depth.div_ceil(8) as f64 * step + 0.042 * stages + 4.3e-4 * stores;
+        let block = [16.3e-3, 73e-3, 14.8e-3, 62e-3, 4.15e-3, 25.7e-3, f64::NAN][class as usize];
+        let fragment = [0.84e-3, 2.15e-3, 1.17e-3, 1.64e-3, 1.17e-3, 1.23e-3, f64::NAN][class as usize];
+        let store = if class == Class::Tf32 && stores >= outputs { 4.7e-4 } else { 2.55e-4 };
+        let work = depth.div_ceil(8) as f64 * (blocks * block + fragments * fragment) + 0.047 * stages + stores * store;
         // The last tile to end may be one of the largest.
-        let arithmetic = (each + 0.88 * (most_blocks / blocks - 1.0)) * work;
+        let arithmetic = (each + 0.86 * (most_blocks / blocks - 1.0)) * work;
 
         let (mut copies, mut bytes) = (0.0, outputs * size as f64);
         let inputs = if problem.mirrored && shape.team != Team::Crew { 1 } else { 2 };
@@ -85,11 +86,11 @@ impl Machine {
             copies += stages * (shape.depth * tile * size / access_width(width, size)) as f64;
             bytes += lines as f64 * (depth * size) as f64 / lines.div_ceil(tile) as f64;
         }
-        let memory = 1.135 * problem.bytes().iter().sum::<f64>() / self.bandwidth;
+        let memory = 1.155 * problem.bytes().iter().sum::<f64>() / self.bandwidth;
         let latency = (each / shape.blocks as f64).ceil() * finding;
         // Its roles overlap well, so the busiest resource counts almost alone.
-        let times = [arithmetic, each * copies * 1.7e-4, each * bytes * 2.6e-5, latency, memory];
-        5.8 + times.iter().map(|time| time.powi(8)).sum::<f64>().powf(0.125)
-            + if is_sliced { 4.7 + problem.bytes()[2] * slices / self.bandwidth } else { 0.0 }
+        let times = [arithmetic, each * copies * 1.47e-4, each * bytes * 2.3e-5, latency, memory];
+        6.4 + times.iter().map(|time| time.powi(8)).sum::<f64>().powf(0.125)
+            + if is_sliced { 3.1 + problem.bytes()[2] * slices / self.bandwidth } else { 0.0 }
     }
 }
