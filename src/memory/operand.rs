@@ -94,7 +94,7 @@ impl<'a> Operand<'a> {
     }
 
     /// Checks the layout and the address.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn check_memory(&self, name: impl Display + Copy) -> Result<()> {
         let Self { address, data_type, layout, .. } = *self;
         let bytes = self.check_layout(name)? * data_type.size();
@@ -114,7 +114,7 @@ impl<'a> Operand<'a> {
     }
 
     /// Checks that `stream` can compute on the operand.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn check(&self, name: impl Display + Copy, stream: &Stream) -> Result<()> {
         self.check_memory(name)?;
         let device = stream.device().location();
@@ -131,7 +131,7 @@ impl<'a> Operand<'a> {
     }
 
     /// Checks that a checked output shares no byte with a checked input.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn check_apart_from(&self, name: impl Display, input: &Self, input_name: impl Display) -> Result<()> {
         require!(
             !self.region().overlaps(&input.region()),

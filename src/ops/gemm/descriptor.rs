@@ -91,7 +91,7 @@ impl Precision {
 
 impl Gemm {
     /// A single product. Here α = 0 and k = 0 become one case, C ← β C.
-    #[inline]
+    #[inline(always)]
     pub(super) fn new(
         precision: Precision,
         alpha: Scalar,

@@ -80,7 +80,7 @@ impl Blas {
     }
 
     /// Checks the types, scalars and shapes that every batch form shares, and describes one product.
-    #[inline]
+    #[inline(always)]
     fn describe_gemm(&self, alpha: Scalar, operands: &[Operand<'_>; 3], beta: Scalar) -> Result<Gemm> {
         let [a, b, c] = operands;
         let ((m, k), (inner, n)) = (a.shape(), b.shape());
@@ -98,7 +98,7 @@ impl Blas {
     }
 
     /// Checks each operand's memory. BLAS lets an input that is not read be anything, even null.
-    #[inline]
+    #[inline(always)]
     fn check_gemm_memory(
         &self,
         gemm: &Gemm,

@@ -95,6 +95,30 @@ impl Band {
         }
     }
 
+    /// The same for a strip of dot products.
+    ///
+    /// # Safety
+    /// As for [`Self::multiply_strip`].
+    pub(super) unsafe fn multiply_dots(
+        self,
+        kernels: &Kernels,
+        tiles: &mut Tiles,
+        strip: [usize; 3],
+        [rows, cols]: [usize; 2],
+    ) {
+        let (widths, meets) = (kernels.dots[rows - 1], |row: usize| row.saturating_add_signed(-self.offset).min(cols));
+        let needed = if self.triangle == Triangle::Lower { 0..meets(rows) } else { meets(0)..cols };
+        tiles.repeat = Repeat::ONCE;
+        for (first, width) in Split::at_most(needed.len(), widths.len()).parts().filter(|&(_, width)| width > 0) {
+            let j = needed.start + first;
+            let addresses = advance(strip, [0, tiles.steps[1][1], tiles.steps[2][1]], j);
+            // SAFETY: the tile is within the strip.
+            unsafe {
+                self.seen_from(0, j).multiply_tile(widths[width - 1], tiles, addresses, [rows, width], kernels.size)
+            };
+        }
+    }
+
     /// Runs one tile, through a copy if it crosses an edge that it must keep to.
     unsafe fn multiply_tile(
         self,

@@ -2,18 +2,17 @@
 
 use std::cell::Cell;
 
-use super::grid::Grid;
-use super::job::{Job, Members, Stored, locate};
+use super::grid::{Grid, Room};
+use super::job::{Job, Members, Stored, advance, locate};
 use super::kernels::Kernels;
 use super::plan::Plan;
 use super::prefetch::{CACHE_LINE, Prefetch};
 use super::scratch::{Scratch, with_scratch};
+use super::shape::Method;
 use super::simd::finish_bypassing;
 use super::tile::{Repeat, Tiles};
 use crate::c64;
 
-/// A call that touches less than this is taken to be in the cache already.
-const CACHED_BYTES: f64 = 8e6;
 /// A call that touches more than this pushes its own output out of the cache.
 const UNCACHED_BYTES: f64 = 64e6;
 /// How far ahead a prefetch must be to hide the memory's latency.
@@ -33,28 +32,39 @@ pub(super) unsafe fn multiply(kernels: &Kernels, job: &Job, members: Members<'_>
     let members = if plan.shape.is_flipped { members.flipped() } else { members };
     let [m, n, k] = plan.shape.sizes;
     let member_bytes = (m * k + k * n + m * n) * kernels.size;
-    let prefetches = k > 0 && job.footprint > CACHED_BYTES;
     // Then a large C goes straight to memory, which saves reading each line before it is overwritten.
     let bypasses_cache =
         job.footprint > UNCACHED_BYTES && 4 * m * n >= k * (m + n) && writes_whole_lines_once(plan, job, members);
     let tiles = &mut Tiles::new(plan.shape.steps, plan.shape.conjugated, job.alpha, job.beta);
     tiles.bypasses_cache = bypasses_cache;
-    let mut run = |room: [usize; 3]| {
-        let walk = Walk { plan, job, members, room, prefetches };
-        // SAFETY: the caller's contract, and the room is as large as the plan asks.
+    let (is_whole, copies) = (plan.block == plan.shape.sizes, plan.copy_bytes());
+    // The smallest members go in groups.
+    let group = match members {
+        Members::Strided { strides, count: 2.., .. } if is_whole && job.band.is_none() => {
+            let bytes = member_bytes.max(copies.iter().sum());
+            Repeat { count: (LEAD_BYTES / bytes).clamp(1, members.count()), steps: strides }
+        }
+        _ => Repeat::ONCE,
+    };
+    let mut run = |room: &Room| {
+        let walk = Walk { plan, job, members, room };
+        // SAFETY: the caller's contract, and the room has the plan's copies for each member of a group.
         unsafe {
-            if plan.block == plan.shape.sizes {
-                walk.small_members(tiles, member_bytes);
+            if is_whole {
+                walk.small_members(tiles, group, member_bytes);
             } else {
                 (0..members.count()).for_each(|index| walk.large_member(tiles, index));
             }
         }
     };
     if plan.packs == [false; 3] {
-        run([0; 3]);
+        run(&Room::default());
     } else {
-        let [a, b, c, end] = plan.room();
-        with_scratch(&PACKED, end, |room| run([a, b, c].map(|offset| room.as_mut_ptr().expose_provenance() + offset)));
+        let [a, b, c] = advance([0; 3], copies, group.count);
+        with_scratch(&PACKED, a + b + c, |room| {
+            let start = room.as_mut_ptr().expose_provenance();
+            run(&Room { addresses: [start, start + a, start + a + b], strides: copies });
+        });
     }
     if bypasses_cache {
         finish_bypassing();
@@ -66,7 +76,7 @@ fn writes_whole_lines_once(plan: &Plan, job: &Job, members: Members<'_>) -> bool
     let boundaries = first[2] | strides[2] | shape.steps[2][1] | (shape.sizes[0] * plan.kernels.size);
     boundaries.is_multiple_of(CACHE_LINE)
         && (job.beta == c64::ZERO && plan.block[2] == shape.sizes[2])
-        && (job.band.is_none() && !shape.uses_dots && !plan.packs[2])
+        && (job.band.is_none() && shape.method != Method::Dots && !plan.packs[2])
 }
 
 /// The way through a batch. Its methods have the contract of [`multiply`].
@@ -74,24 +84,16 @@ struct Walk<'a> {
     plan: &'a Plan<'a>,
     job: &'a Job,
     members: Members<'a>,
-    /// Where the copies of A, B and C go.
-    room: [usize; 3],
-    prefetches: bool,
+    room: &'a Room,
 }
 
 impl Walk<'_> {
-    /// Each member is one block, so all that matters is worked out once. The smallest go in groups.
+    /// Each member is one block, so all that matters is worked out once.
     #[inline]
-    unsafe fn small_members(&self, tiles: &mut Tiles, member_bytes: usize) {
+    unsafe fn small_members(&self, tiles: &mut Tiles, group: Repeat, member_bytes: usize) {
         let (Self { plan, members, .. }, count) = (self, self.members.count());
-        let grid = Grid::new(plan, plan.block, self.room, self.job.band.is_some());
-        let group = match *members {
-            Members::Strided { strides, .. } if count > 1 && grid.can_repeat() => {
-                Repeat { count: (LEAD_BYTES / member_bytes).max(1), steps: strides }
-            }
-            _ => Repeat::ONCE,
-        };
-        let ahead = (self.prefetches && count > 1 && group.count * member_bytes >= LEAD_BYTES / 8).then(|| {
+        let grid = Grid::new(plan, plan.block, self.room);
+        let ahead = (plan.prefetches && count > 1 && group.count * member_bytes >= LEAD_BYTES / 8).then(|| {
             let [first, second] = [members.addresses(0), members.addresses(1)];
             let matrices = std::array::from_fn(|operand| match plan.shape.stored(operand, 0, plan.block).joined() {
                 // An operand that the members share is in the cache.
@@ -115,7 +117,9 @@ impl Walk<'_> {
                 (members.addresses(index), Repeat { count: group.count.min(count - index), ..group });
             // SAFETY: the contract of `multiply`, and the group ends with the batch.
             unsafe {
-                grid.pack_a(addresses[0]);
+                if plan.packs[0] {
+                    grid.pack_a(addresses[0], members);
+                }
                 grid.multiply(tiles, addresses, self.job.band, members);
             }
             index += group.count;
@@ -149,29 +153,29 @@ impl Walk<'_> {
         // The next block of A is fetched a few columns with each block of B.
         let (mut next_a, mut columns_of_a) = (Stored::default(), 0);
         let mut position = Some([0; 3]);
-        let mut grid = Grid::new(plan, *block, self.room, job.band.is_some());
+        let mut grid = Grid::new(plan, *block, self.room);
         while let Some(at @ [i, j, l]) = position {
             position = following(at, &order);
             if grid.sizes != clipped(at) {
-                grid = Grid::new(plan, clipped(at), self.room, job.band.is_some());
+                grid = Grid::new(plan, clipped(at), self.room);
             }
             let addresses = locate(members.addresses(index), &shape.steps, at);
-            if j == 0 {
+            if j == 0 && plan.packs[0] {
                 // SAFETY: the contract of `multiply`, and the block is within the member.
-                unsafe { grid.pack_a(addresses[0]) };
+                unsafe { grid.pack_a(addresses[0], Repeat::ONCE) };
             }
-            if self.prefetches && j == 0 {
+            if plan.prefetches && j == 0 {
                 next_a = upcoming(0, following(at, &order[1..]));
                 columns_of_a = next_a.columns.div_ceil(shape.sizes[1].div_ceil(block[1]));
             }
             // Half of a triangle's tiles are skipped.
             let steps = grid.steps() >> usize::from(job.band.is_some());
-            if self.prefetches && !plan.b_is_a {
+            if plan.prefetches && !plan.b_is_a {
                 let c_is_next =
                     !tiles.bypasses_cache && position.is_none_or(|[next_i, next_j, _]| (next_i, next_j) != (i, j));
                 let c = if c_is_next { upcoming(2, position) } else { Stored::default() };
                 tiles.prefetch = Prefetch::new([upcoming(1, position), next_a.take(columns_of_a), c], steps);
-            } else if self.prefetches && j == 0 {
+            } else if plan.prefetches && j == 0 {
                 tiles.prefetch =
                     Prefetch::new([next_a, Stored::default(), Stored::default()], steps * shape.sizes[1] / block[1]);
             }

@@ -26,7 +26,7 @@ pub(in crate::backend::cpu) unsafe fn run(threads: &Threads, step: &CellStep) ->
     let (kernels, tables) = (InstructionSet::chosen()?.kernels(step.precision.input), &step.tables);
     // A pass takes as many vectors as keep a cell's points in the second-level cache.
     let most = kernels.block_bytes * 4 / 3 / (tables.largest.max(1) * kernels.vector_bytes);
-    let passes = Split::at_most(kernels.vectors(step.vectors), most.max(kernels.tiles.len()));
+    let passes = Split::at_most(kernels.vectors(step.vectors), most.max(kernels.strip));
     let finish = if step.precision.input.real() == DataType::F64 { finish::<f64> } else { finish::<f32> };
     let sweep = Sweep { step, kernels, passes, finish };
     let work = (tables.largest.pow(2) * kernels.line(step.vectors) / 4 / passes.count()) as f64;
@@ -112,7 +112,7 @@ impl Sweep<'_> {
         let (&Self { step, kernels, .. }, [x, y]) = (self, self.step.blocks);
         let Kernels { vector_bytes, size, .. } = *kernels;
         let (offset, line) = (first * vector_bytes, height * vector_bytes);
-        let (bytes, strips) = (line.min(step.vectors * size - offset), Split::at_most(height, kernels.tiles.len()));
+        let (bytes, strips) = (line.min(step.vectors * size - offset), Split::at_most(height, kernels.strip));
         // SAFETY: the table has each cell's nodes.
         let [nodes, next_nodes] =
             [cell, next].map(|cell| unsafe { list::<u32>(step.tables.nodes, cell.nodes, cell.size) });
@@ -133,8 +133,8 @@ impl Sweep<'_> {
         }
 
         let column = Cell::leading_dimension(cell.size) * size;
-        (tiles.depth, tiles.steps[1], tiles.steps[2]) = (cell.size, [size, column], [size, line]);
-        tiles.locate_columns();
+        (tiles.depth, tiles.steps[2]) = (cell.size, [size, line]);
+        tiles.set_b_steps([size, column]);
         for (j, width) in Split::at_most(cell.size, kernels.tiles[strips.longest() - 1].len()).parts() {
             let (panel, outputs) = (step.matrices + cell.matrix * size + j * column, &nodes[j..j + width]);
             let ahead = if j + width < cell.size { panel + width * column } else { step.matrices + next.matrix * size };

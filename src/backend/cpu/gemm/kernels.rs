@@ -4,12 +4,18 @@ use std::sync::LazyLock;
 
 use super::dots::Dots;
 use super::hermitian::{Mirror, Pass};
-use super::pack::{Lines, Straight, Transposing};
+use super::job::Job;
+use super::outer::Outer;
+use super::pack::{Interleaving, Lines, Straight, Transposing};
+use super::pairs::Pairs;
 use super::simd::*;
 use super::solve::Substitute;
 use super::tile::{Multiply, Tiles};
 use crate::error::error;
 use crate::{DataType, Result};
+
+/// A kernel's tiles, by height and then by width in columns, both from 1. Taller tiles are never wider.
+pub(super) type Family = &'static [&'static [Compiled<Tiles>]];
 
 /// What one instruction set has for one type of element.
 pub(super) struct Kernels {
@@ -20,15 +26,21 @@ pub(super) struct Kernels {
     pub vector_bytes: usize,
     /// How much of the second-level cache a block of A may take.
     pub block_bytes: usize,
-    /// By height in vectors, then by width in columns, both from 1. Taller tiles are never wider.
-    pub tiles: &'static [&'static [Compiled<Tiles>]],
-    /// By height in rows, from 1.
-    pub dots: &'static [Compiled<Tiles>],
+    /// Heights are in vectors, and for dots in rows.
+    pub tiles: Family,
+    pub pairs: Family,
+    pub dots: Family,
+    /// The height of the best tiles. Taller ones are for few rows or few columns.
+    pub strip: usize,
     /// By height in vectors, from 1.
-    pub copies: [Compiled<Lines>; 4],
+    pub copies: [Compiled<Lines>; 6],
     pub transpose: Compiled<Lines>,
+    /// To pairs, from a row-major matrix and from a column-major one.
+    pub transpose_pairs: Compiled<Lines>,
+    pub interleave: Compiled<Lines>,
+    pub outer: Compiled<Job>,
     pub mirror: Compiled<Pass>,
-    /// For the tallest tiles.
+    /// For the best tiles.
     pub substitute: Compiled<usize>,
 }
 
@@ -45,6 +57,12 @@ impl Kernels {
         self.vectors(length) * self.vector_bytes
     }
 
+    /// How much of the last of those vectors they fill.
+    #[inline]
+    pub(super) fn last_bytes(&self, length: usize) -> usize {
+        ((length * self.size - 1) & (self.vector_bytes - 1)) + 1
+    }
+
     /// The elements in `bytes`.
     #[inline]
     pub(super) fn elements(&self, bytes: usize) -> usize {
@@ -57,10 +75,10 @@ impl Kernels {
         self.elements(self.vector_bytes)
     }
 
-    /// The bytes in a column of the tallest tile.
+    /// The bytes in a column of the best tile.
     #[inline]
     pub(super) fn strip_bytes(&self) -> usize {
-        self.tiles.len() * self.vector_bytes
+        self.strip * self.vector_bytes
     }
 }
 
@@ -75,25 +93,37 @@ pub(super) struct InstructionSet {
     pub is_tuned: bool,
 }
 
-/// Each bracket lists the widths of one height of tile, and the last the heights of dots.
+/// Each bracket lists the widths of one height of tile.
 macro_rules! kernels {
-    ($simd:ty, $real:ty, $parts:literal, $block_bytes:expr, {$($height:literal: [$($width:literal)+])+ dots: [$($rows:literal)*]}) => {
+    ($simd:ty, $real:ty, $parts:literal, $block_bytes:expr, {
+        strip: $strip:literal,
+        tiles: {$($height:literal: [$($width:literal)+])+},
+        pairs: {$($pairs_height:literal: [$($pairs_width:literal)+])*},
+        dots: {$($rows:literal: [$($dots_width:literal)+])*} $(,)?
+    }) => {
         Kernels {
             size: $parts * size_of::<$real>(),
             parts: $parts,
             vector_bytes: <$simd>::BYTES,
             block_bytes: $block_bytes,
             tiles: &[$(&[$(<$simd>::compiled::<Multiply<$real, $parts, $height, $width>>),+]),+],
-            dots: &[$(<$simd>::compiled::<Dots<$real, $parts, $rows>>),*],
-            substitute: <$simd>::compiled::<Substitute<$real, $parts, { [$($height),+].len() }>>,
+            pairs: &[$(&[$(<$simd>::compiled::<Pairs<$real, $pairs_height, $pairs_width, { usize::div_ceil($pairs_height, 2) }>>),+]),*],
+            dots: &[$(&[$(<$simd>::compiled::<Dots<$real, $parts, $rows, $dots_width>>),+]),*],
+            strip: $strip,
+            substitute: <$simd>::compiled::<Substitute<$real, $parts, $strip>>,
+            outer: <$simd>::compiled::<Outer<$real, $parts>>,
             mirror: <$simd>::compiled::<Mirror<$real, $parts>>,
             copies: [
                 <$simd>::compiled::<Straight<1>>,
                 <$simd>::compiled::<Straight<2>>,
                 <$simd>::compiled::<Straight<3>>,
                 <$simd>::compiled::<Straight<4>>,
+                <$simd>::compiled::<Straight<5>>,
+                <$simd>::compiled::<Straight<6>>,
             ],
             transpose: <$simd>::compiled::<Transposing<{ <$simd>::BYTES / $parts / size_of::<$real>() }>>,
+            transpose_pairs: <$simd>::compiled::<Transposing<{ <$simd>::BYTES / 2 / size_of::<$real>() }>>,
+            interleave: <$simd>::compiled::<Interleaving<{ size_of::<$real>() }>>,
         }
     };
     ($simd:ty, $block_bytes:expr, real $real:tt, complex $complex:tt) => {
@@ -113,8 +143,18 @@ const AVX512: InstructionSet = InstructionSet {
     kernels: kernels!(
         Avx512,
         448 << 10,
-        real {1: [1 2 3 4 5 6 7 8] 2: [1 2 3 4 5 6 7 8] 3: [1 2 3 4 5 6 7 8] 4: [1 2 3 4 5 6] dots: [1 2 3 4]},
-        complex {1: [1 2 3 4 5 6] 2: [1 2 3 4] 3: [1 2 3 4] 4: [1 2 3] dots: [1 2]}
+        real {
+            strip: 4,
+            tiles: {1: [1 2 3 4 5 6 7 8] 2: [1 2 3 4 5 6 7 8] 3: [1 2 3 4 5 6 7 8] 4: [1 2 3 4 5 6] 5: [1 2 3 4 5] 6: [1 2 3 4]},
+            pairs: {1: [1 2 3 4 5 6 7 8] 2: [1 2 3 4 5 6 7 8] 3: [1 2 3 4 5 6 7 8] 4: [1 2 3 4 5 6] 5: [1 2 3 4 5] 6: [1 2 3 4]},
+            dots: {1: [1 2 3 4 5 6] 2: [1 2 3 4 5 6] 3: [1 2 3 4 5 6] 4: [1 2 3 4 5 6]},
+        },
+        complex {
+            strip: 4,
+            tiles: {1: [1 2 3 4 5 6] 2: [1 2 3 4] 3: [1 2 3 4] 4: [1 2 3] 5: [1 2] 6: [1 2]},
+            pairs: {},
+            dots: {1: [1 2 3 4 5 6] 2: [1 2 3 4 5 6]},
+        }
     ),
     bf16_pairs: None,
     is_tuned: true,
@@ -127,7 +167,8 @@ static INSTRUCTION_SETS: &[InstructionSet] = &[
         name: "avx512-bf16",
         is_available: || is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bf16"),
         bf16_pairs: Some(kernels!(
-            Avx512Bf16, f32, 1, 448 << 10, {1: [1 2 3 4 5 6] 2: [1 2 3 4 5 6] 3: [1 2 3 4 5 6] 4: [1 2 3 4 5 6] dots: []}
+            Avx512Bf16, f32, 1, 448 << 10,
+            {strip: 4, tiles: {1: [1 2 3 4 5 6] 2: [1 2 3 4 5 6] 3: [1 2 3 4 5 6] 4: [1 2 3 4 5 6]}, pairs: {}, dots: {}}
         )),
         ..AVX512
     },
@@ -137,14 +178,29 @@ static INSTRUCTION_SETS: &[InstructionSet] = &[
     InstructionSet {
         name: "avx2",
         is_available: || is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma"),
-        kernels: kernels!(Avx2, 160 << 10, real {1: [1 2 3 4 5 6 7 8] 2: [1 2 3 4 5 6] dots: [1 2]}, complex {1: [1 2 3 4] 2: [1 2 3] dots: [1]}),
+        kernels: kernels!(
+            Avx2,
+            160 << 10,
+            real {
+                strip: 2,
+                tiles: {1: [1 2 3 4 5 6 7 8] 2: [1 2 3 4 5 6]},
+                pairs: {1: [1 2 3 4 5 6] 2: [1 2 3 4 5 6]},
+                dots: {1: [1 2 3 4] 2: [1 2 3 4]},
+            },
+            complex {strip: 2, tiles: {1: [1 2 3 4] 2: [1 2 3]}, pairs: {}, dots: {1: [1 2 3 4]}}
+        ),
         bf16_pairs: None,
         is_tuned: false,
     },
     InstructionSet {
         name: "portable",
         is_available: || true,
-        kernels: kernels!(Portable, 160 << 10, real {1: [1 2 3 4] 2: [1 2 3 4] 3: [1 2 3 4] dots: [1 2]}, complex {1: [1 2] 2: [1 2] 3: [1 2] dots: [1]}),
+        kernels: kernels!(
+            Portable,
+            160 << 10,
+            real {strip: 3, tiles: {1: [1 2 3 4] 2: [1 2 3 4] 3: [1 2 3 4]}, pairs: {}, dots: {1: [1 2 3 4] 2: [1 2 3 4]}},
+            complex {strip: 3, tiles: {1: [1 2] 2: [1 2] 3: [1 2]}, pairs: {}, dots: {1: [1 2 3 4]}}
+        ),
         bf16_pairs: None,
         is_tuned: false,
     },

@@ -9,7 +9,9 @@ mod grid;
 mod hermitian;
 mod job;
 mod kernels;
+mod outer;
 mod pack;
+mod pairs;
 mod plan;
 mod prefetch;
 mod reduced;
@@ -31,6 +33,7 @@ use fallback::{is_for_faer, on_faer};
 pub(super) use hermitian::add_hermitian_product;
 use job::{Job, Members, advance};
 use kernels::InstructionSet;
+use outer::is_outer;
 use scratch::{Scratch, with_scratch};
 pub(super) use solve::try_solve;
 use split::Split;
@@ -52,7 +55,7 @@ pub(super) unsafe fn run(threads: &Threads, gemm: &Gemm) -> Result<()> {
     let member = |index| gemm.member(index).unwrap_or_default();
     let run_members = |range: Range<usize>| {
         let members = match &gemm.batch {
-            _ if !is_full(gemm.precision) || is_for_faer(set, &job) || job.band.is_some() => None,
+            _ if !is_full(gemm.precision) || is_for_faer(set, &job) || is_outer(&job) || job.band.is_some() => None,
             Batch::Strided { strides, .. } => {
                 let strides = advance([0; 3], *strides, gemm.precision.input.size());
                 let first = advance(job.product.addresses, strides, range.start);
@@ -145,12 +148,31 @@ unsafe fn run_alone(set: &InstructionSet, job: &Job) {
             reduced::multiply(set, job);
         } else if is_for_faer(set, job) {
             for_type!(job.precision.input, on_faer)(job);
+        } else if is_outer(job) {
+            let [a, b, c] = job.product.addresses;
+            (set.kernels(job.precision.input).outer)(&mut { *job }, a, b, c);
         } else if let Some(band) = job.band.filter(|band| !band.is_loose && is_deep(job)) {
             on_a_copy(set, job, band);
         } else {
             blocks::multiply(set.kernels(job.precision.input), job, Members::only(job));
         }
     }
+}
+
+/// Writes a matrix of `sizes` from its transpose. Each is an address and a leading dimension in bytes.
+///
+/// # Safety
+/// Both are valid for the standard type, and they are apart.
+pub(super) unsafe fn transpose(
+    data_type: DataType,
+    sizes: [usize; 2],
+    from: (usize, usize),
+    to: (usize, usize),
+) -> Result<()> {
+    let kernels = InstructionSet::chosen()?.kernels(data_type);
+    // SAFETY: the caller's contract, and the processor has the chosen kernels.
+    unsafe { kernels.copy(sizes, (from.0, [from.1, kernels.size]), to) };
+    Ok(())
 }
 
 /// The name of the instruction set that products use.

@@ -1,34 +1,74 @@
 //! Copies that put a block of an operand in the order in which the kernels read it.
 
 use super::kernels::Kernels;
-use super::simd::{Routine, Simd};
-use super::tile::load_column;
+use super::simd::{Compiled, Routine, Simd};
+use super::tile::{Repeat, load_column, store_column};
 
-/// A copy takes the source's address, the destination's, and the bytes in one of the latter's columns.
+/// A copy to a column-major matrix. Its routine takes the source's address and the destination's.
 pub(super) struct Lines {
+    /// The first two steps are the source's and the destination's.
+    pub repeat: Repeat,
     /// The leading dimensions, in bytes.
     from_step: usize,
     to_step: usize,
+    /// The bytes in a column and in a row.
+    column_bytes: usize,
+    row_bytes: usize,
     columns: usize,
+    /// Whether the destination's columns are whole vectors, whose rest may be filled with anything from the source.
+    pub is_padded: bool,
+}
+
+/// A copy and the routine for it.
+pub(super) struct Copier {
+    routine: Compiled<Lines>,
+    pub lines: Lines,
+}
+
+impl Copier {
+    /// # Safety
+    /// The processor has the kernels, and the matrices are valid and apart.
+    #[inline]
+    pub(super) unsafe fn run(&mut self, from: usize, to: usize) {
+        // SAFETY: the caller's contract.
+        unsafe { (self.routine)(&mut self.lines, from, to, 0) }
+    }
 }
 
 impl Kernels {
-    /// Copies a matrix with steps down and across to a column-major one with a leading dimension.
+    /// For a source with steps down and across. If it is column-major too, a column fits the tallest tile.
+    #[inline]
+    pub(super) fn copier(&self, [rows, columns]: [usize; 2], [down, across]: [usize; 2], to_step: usize) -> Copier {
+        let (routine, from_step) = match across == self.size {
+            true => (self.transpose, down),
+            false => (self.copies[self.vectors(rows).min(self.copies.len()) - 1], across),
+        };
+        let (column_bytes, row_bytes) = (rows * self.size, columns * self.size);
+        let lines =
+            Lines { repeat: Repeat::ONCE, from_step, to_step, column_bytes, row_bytes, columns, is_padded: false };
+        Copier { routine, lines }
+    }
+
+    /// To the A of [`super::pairs::Pairs`].
+    #[inline]
+    pub(super) fn pairer(&self, sizes @ [rows, _]: [usize; 2], steps: [usize; 2]) -> Copier {
+        let Copier { lines, .. } = self.copier(sizes, steps, self.line(2 * rows));
+        match steps[1] == self.size {
+            true => {
+                Copier { routine: self.transpose_pairs, lines: Lines { column_bytes: 2 * rows * self.size, ..lines } }
+            }
+            false => Copier { routine: self.interleave, lines },
+        }
+    }
+
+    /// Runs [`Self::copier`] once.
     ///
     /// # Safety
-    /// The processor has the kernels, and the two matrices are valid and apart. If the source is
-    /// column-major too, a column fits a strip.
+    /// As for [`Copier::run`].
     #[inline]
-    pub(super) unsafe fn copy(
-        &self,
-        [rows, columns]: [usize; 2],
-        (from, [down, across]): (usize, [usize; 2]),
-        (to, to_step): (usize, usize),
-    ) {
-        let (copy, from_step) =
-            if across == self.size { (self.transpose, down) } else { (self.copies[self.vectors(rows) - 1], across) };
+    pub(super) unsafe fn copy(&self, sizes: [usize; 2], (from, steps): (usize, [usize; 2]), to: (usize, usize)) {
         // SAFETY: the caller's contract.
-        unsafe { copy(&mut Lines { from_step, to_step, columns }, from, to, rows * self.size) }
+        unsafe { self.copier(sizes, steps, to.1).run(from, to.0) }
     }
 }
 
@@ -39,70 +79,130 @@ impl<const HEIGHT: usize> Routine for Straight<HEIGHT> {
     type Setup = Lines;
 
     #[inline(always)]
-    unsafe fn run<S: Simd>(
-        &mut Lines { from_step, to_step, columns }: &mut Lines,
-        from: usize,
-        to: usize,
-        bytes: usize,
-    ) {
+    unsafe fn run<S: Simd>(lines: &mut Lines, from: usize, to: usize, _: usize) {
+        let Lines { repeat, from_step, to_step, column_bytes, columns, is_padded, .. } = *lines;
         // SAFETY: the routine's contract.
         unsafe {
-            let mask = S::partial(bytes - (HEIGHT - 1) * S::BYTES);
-            for column in 0..columns {
-                for (i, vector) in load_column::<S, HEIGHT>(from + column * from_step, mask).iter().enumerate() {
-                    let address = to + column * to_step + i * S::BYTES;
-                    match mask {
-                        Some(mask) if i + 1 == HEIGHT => S::store_masked(address, mask, *vector),
-                        _ => S::store(address, *vector),
-                    }
+            let mask = S::partial(column_bytes - (HEIGHT - 1) * S::BYTES);
+            for [from, to, _] in repeat.from([from, to, 0]) {
+                for column in 0..columns {
+                    let vectors = load_column::<S, HEIGHT>(from + column * from_step, mask);
+                    store_column::<S, HEIGHT>(to + column * to_step, if is_padded { None } else { mask }, &vectors);
                 }
             }
         }
     }
 }
 
-/// For a row-major source, a square at a time. A vector holds `LANES` elements.
+/// For a row-major source, a square at a time. A vector holds `LANES` elements. If a row ends within
+/// an element, the rest of that is zero.
 pub(super) struct Transposing<const LANES: usize>;
 
 impl<const LANES: usize> Routine for Transposing<LANES> {
     type Setup = Lines;
 
     #[inline(always)]
-    unsafe fn run<S: Simd>(
-        &mut Lines { from_step, to_step, columns }: &mut Lines,
-        from: usize,
-        to: usize,
-        bytes: usize,
-    ) {
-        let size = S::BYTES / LANES;
-        for offset in (0..bytes.div_ceil(S::BYTES)).map(|vector| vector * S::BYTES) {
-            // Rows past the source's last repeat it.
-            let mut rows = [0; LANES];
-            for (index, row) in rows.iter_mut().enumerate() {
-                *row = from + (offset / size + index).min(bytes / size - 1) * from_step;
+    unsafe fn run<S: Simd>(lines: &mut Lines, from: usize, to: usize, _: usize) {
+        let (whole, rest) = (lines.column_bytes / S::BYTES, lines.column_bytes % S::BYTES);
+        for [from, to, _] in lines.repeat.from([from, to, 0]) {
+            let at = |vector: usize| [from + vector * LANES * lines.from_step, to + vector * S::BYTES];
+            // SAFETY: the routine's contract.
+            unsafe {
+                for vector in 0..whole {
+                    Self::rows::<S>(lines, at(vector), LANES, None);
+                }
+                match rest / (S::BYTES / LANES) {
+                    0 => {}
+                    rows if lines.is_padded => Self::rows::<S>(lines, at(whole), rows, None),
+                    rows => Self::rows::<S>(lines, at(whole), rows, Some(S::mask(rest))),
+                }
             }
-            for first in (0..columns.div_ceil(LANES)).map(|square| square * LANES) {
+        }
+    }
+}
+
+impl<const LANES: usize> Transposing<LANES> {
+    /// Takes up to `LANES` rows. Few columns need fewer shuffles, so a last square is compiled for several widths.
+    #[inline(always)]
+    unsafe fn rows<S: Simd>(lines: &Lines, [from, to]: [usize; 2], rows: usize, mask: Option<S::Mask>) {
+        let (whole, rest) = (lines.row_bytes / S::BYTES, lines.row_bytes % S::BYTES);
+        let at = |square: usize| [from + square * S::BYTES, to + square * LANES * lines.to_step];
+        // SAFETY: the routine's contract. What is past either matrix is masked or skipped.
+        unsafe {
+            for square in 0..whole {
+                Self::square::<S, LANES>(lines, at(square), [rows, LANES], [None, mask]);
+            }
+            if rest > 0 {
+                let (sizes, masks) = ([rows, rest.div_ceil(S::BYTES / LANES)], [Some(S::mask(rest)), mask]);
+                match sizes[1] {
+                    ..=2 => Self::square::<S, 2>(lines, at(whole), sizes, masks),
+                    ..=4 => Self::square::<S, 4>(lines, at(whole), sizes, masks),
+                    ..=8 => Self::square::<S, 8>(lines, at(whole), sizes, masks),
+                    _ => Self::square::<S, LANES>(lines, at(whole), sizes, masks),
+                }
+            }
+        }
+    }
+
+    /// It has at most `MOST` columns. The masks are for loads and for stores.
+    #[inline(always)]
+    unsafe fn square<S: Simd, const MOST: usize>(
+        lines: &Lines,
+        [mut from, to]: [usize; 2],
+        [rows, columns]: [usize; 2],
+        masks: [Option<S::Mask>; 2],
+    ) {
+        // SAFETY: the contract of `rows`.
+        unsafe {
+            let mut square = [S::splat(0f32); LANES];
+            for (row, vector) in square.iter_mut().enumerate() {
+                if row == 0 || row < rows {
+                    [*vector] = load_column::<S, 1>(from, masks[0]);
+                    from = from.wrapping_add(lines.from_step);
+                }
+            }
+            // A perfect shuffle rotates the bits of an element's index by one place.
+            for _ in 0..LANES.ilog2() {
+                let old = square;
+                for pair in 0..LANES / 2 {
+                    [square[2 * pair], square[2 * pair + 1]] =
+                        S::interleave(S::BYTES / LANES, old[pair], old[pair + LANES / 2]);
+                }
+            }
+            for (index, column) in square.iter().enumerate().take(MOST) {
+                if index < columns {
+                    store_column::<S, 1>(to + index * lines.to_step, masks[1], &[*column]);
+                }
+            }
+        }
+    }
+}
+
+/// For a column-major source whose elements have `SIZE` bytes, to a matrix of pairs.
+pub(super) struct Interleaving<const SIZE: usize>;
+
+impl<const SIZE: usize> Routine for Interleaving<SIZE> {
+    type Setup = Lines;
+
+    #[inline(always)]
+    unsafe fn run<S: Simd>(lines: &mut Lines, from: usize, to: usize, _: usize) {
+        let Lines { repeat, from_step, to_step, column_bytes, columns, .. } = *lines;
+        for [from, to, _] in repeat.from([from, to, 0]) {
+            for offset in (0..column_bytes.div_ceil(S::BYTES)).map(|vector| vector * S::BYTES) {
                 // SAFETY: the routine's contract. What is past either matrix is masked or skipped.
                 unsafe {
-                    let (load_mask, store_mask) = (S::partial((columns - first) * size), S::partial(bytes - offset));
-                    let mut square = [S::splat(0f32); LANES];
-                    for (vector, row) in square.iter_mut().zip(&rows) {
-                        [*vector] = load_column::<S, 1>(row + first * size, load_mask);
-                    }
-                    // A perfect shuffle rotates the bits of an element's index by one place.
-                    for _ in 0..LANES.ilog2() {
-                        let old = square;
-                        for pair in 0..LANES / 2 {
-                            [square[2 * pair], square[2 * pair + 1]] =
-                                S::interleave(size, old[pair], old[pair + LANES / 2]);
-                        }
-                    }
-                    for (index, column) in square.iter().enumerate() {
-                        let address = to + (first + index) * to_step + offset;
-                        match store_mask {
-                            _ if first + index >= columns => {}
-                            Some(mask) => S::store_masked(address, mask, *column),
-                            None => S::store(address, *column),
+                    let mask = S::mask((column_bytes - offset).min(S::BYTES));
+                    for pair in 0..columns.div_ceil(2) {
+                        let (from, to) = (from + 2 * pair * from_step + offset, to + pair * to_step + 2 * offset);
+                        let second = if 2 * pair + 1 < columns {
+                            S::load_masked(from + from_step, mask)
+                        } else {
+                            S::splat(0f32)
+                        };
+                        let [low, high] = S::interleave(SIZE, S::load_masked(from, mask), second);
+                        S::store(to, low);
+                        if 2 * offset + S::BYTES < to_step {
+                            S::store(to + S::BYTES, high);
                         }
                     }
                 }

@@ -1,6 +1,5 @@
 //! Which way a product's vectors run: along m, along n or along k.
 
-use super::dots::COLUMNS;
 use super::job::{AXES, Job, Steps, Stored};
 use super::kernels::Kernels;
 
@@ -12,8 +11,18 @@ pub(super) struct Shape {
     pub conjugated: [bool; 2],
     /// Whether it is Cᵀ = Bᵀ Aᵀ, whose vectors run along the job's n.
     pub is_flipped: bool,
-    /// Whether vectors run along k.
-    pub uses_dots: bool,
+    pub method: Method,
+}
+
+/// Which kernel runs, and so what a vector of A holds.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Method {
+    /// Part of a column.
+    Tiles,
+    /// Part of two columns.
+    Pairs,
+    /// Part of a row.
+    Dots,
 }
 
 impl Shape {
@@ -21,30 +30,39 @@ impl Shape {
     #[inline]
     pub(super) fn new(kernels: &Kernels, job: &Job) -> Self {
         let conjugated = [job.orientations[0].conjugated, job.orientations[1].conjugated];
-        let plain = Self { sizes: job.sizes(), steps: job.steps(), conjugated, is_flipped: false, uses_dots: false };
+        let plain =
+            Self { sizes: job.sizes(), steps: job.steps(), conjugated, is_flipped: false, method: Method::Tiles };
         let [m, n, k] = plain.sizes;
         // Where whole vectors run down A as it lies, counting would only cost time.
         let fills_vectors = kernels.line(m) == m * kernels.size && plain.steps[0][0] == kernels.size;
-        let is_settled = fills_vectors && n >= 8 && (m > kernels.lanes() || n < 64);
+        let is_settled = fills_vectors && if m > kernels.lanes() { n >= 4 } else { (8..24).contains(&n) };
         if k == 0 || is_settled || kernels.dots.is_empty() {
             return plain;
         }
-        let flipped = if job.band.is_none() { plain.flipped() } else { plain };
-        // Dots hold A in the cache while B goes past, so A is the smaller.
-        let dots = Self { uses_dots: true, ..if m <= n { plain } else { flipped } };
         let is_triangle = job.band.is_some();
-        let costs = [
-            plain.cost(kernels, is_triangle) / 16 * 15,
-            flipped.cost(kernels, is_triangle),
-            dots.cost(kernels, is_triangle),
-        ];
-        if costs[0] <= costs[1].min(costs[2]) {
-            plain
-        } else if costs[1] <= costs[2] {
-            flipped
-        } else {
-            dots
+        let flipped = if is_triangle { plain } else { plain.flipped() };
+        // Dots hold A in the cache while B goes past, so A is the smaller, unless only a panel can take that whole.
+        let fits_panel = (kernels.dots.len() + 1..=kernels.dots[0].len()).contains(&m.min(n));
+        let dots = if (m <= n) != fits_panel { &plain } else { &flipped };
+        let mut best = (usize::MAX, &plain, Method::Tiles);
+        let mut consider = |shape, method| {
+            let cost = Self::cost(shape, kernels, method, is_triangle);
+            // A close call goes to the way that comes first, and copies least.
+            let cost = if best.0 == usize::MAX { cost / 16 * 15 } else { cost };
+            if cost < best.0 {
+                best = (cost, shape, method);
+            }
+        };
+        consider(&plain, Method::Tiles);
+        consider(&flipped, Method::Tiles);
+        consider(dots, Method::Dots);
+        for shape in [&plain, &flipped] {
+            let fits_tile = kernels.vectors(2 * shape.sizes[0]) <= kernels.pairs.len();
+            if fits_tile && shape.steps[1][0] == kernels.size && !is_triangle {
+                consider(shape, Method::Pairs);
+            }
         }
+        Self { method: best.2, ..*best.1 }
     }
 
     #[inline]
@@ -54,41 +72,64 @@ impl Shape {
         Self { sizes: [n, m, k], steps, conjugated: [conjugated[1], conjugated[0]], is_flipped: true, ..self }
     }
 
-    /// Whether the kernel cannot use A, B or C as it lies, and needs it transposed.
+    /// Whether the kernel cannot use A, B or C as it lies.
     #[inline]
-    pub(super) fn needs_transpose(&self, size: usize) -> [bool; 3] {
+    pub(super) fn needs_copy(&self, size: usize) -> [bool; 3] {
         let [a, b, c] = self.steps;
-        if self.uses_dots { [a[1] != size, b[0] != size, false] } else { [a[0] != size, false, c[0] != size] }
+        match self.method {
+            Method::Tiles => [a[0] != size, false, c[0] != size],
+            Method::Pairs => [true, false, c[0] != size],
+            Method::Dots => [a[1] != size, b[0] != size, false],
+        }
     }
 
-    /// Roughly how long the product takes, in vector multiply-adds.
-    #[inline]
-    fn cost(&self, kernels: &Kernels, is_triangle: bool) -> usize {
+    /// Roughly how long a method takes, in eighths of a vector multiply-add. The weights are fitted to timings.
+    #[inline(always)]
+    fn cost(&self, kernels: &Kernels, method: Method, is_triangle: bool) -> usize {
         let [m, n, k] = [self.sizes[0].min(4096), self.sizes[1].min(4096), self.sizes[2].min(4096)];
-        let (lanes, parts) = (kernels.lanes(), kernels.parts);
-        let sums = if self.uses_dots {
-            // A tile ends by adding up the lanes of its sums, once for each block along k.
-            let ends = if m > 48 { k.div_ceil(256) } else { k.div_ceil(1024) };
-            let rows = if is_triangle { m / 2 + 2 } else { m };
-            // Past 8 rows, A is too large for the first-level cache.
-            let eighths = if m <= 8 || is_triangle { 9 } else { 11 };
-            n.next_multiple_of(COLUMNS)
-                * ((rows * parts * eighths / 8 + 1) * kernels.vectors(k) + (4 * rows * parts + 20) * ends)
-        } else {
-            let vectors = kernels.vectors(m);
-            let tiles = if is_triangle { (vectors + 1) * n * 9 / 16 } else { vectors * n };
-            // Loads hold back a tile of one vector, the more if B's rows are far apart, and latency a tile of few sums.
-            let loads = match vectors {
-                1 if self.steps[1][0] > kernels.strip_bytes() => n,
-                1 => n / 4,
-                _ => 0,
-            };
-            (tiles * parts + loads).max(8 * vectors.div_ceil(4)) * k + 3 * tiles
+        let (&Kernels { size, parts, .. }, lanes, [a, b, c]) = (kernels, kernels.lanes(), self.steps);
+        let transposing = |is_needed: bool, rows: usize, cols: usize| match is_needed {
+            true => {
+                // A large matrix comes from further away.
+                let load = if rows * cols * size > kernels.block_bytes { 80 } else { 40 };
+                kernels.vectors(rows) * (load * lanes * kernels.vectors(cols) + 8 * lanes.ilog2() as usize * cols)
+            }
+            false => 0,
         };
-        let transpose =
-            |rows, cols| kernels.vectors(rows) * kernels.vectors(cols) * lanes * (lanes.ilog2() as usize + 5) + 120;
-        let [a, b, c] = self.needs_transpose(kernels.size).map(usize::from);
-        sums + a * transpose(m, k) + b * transpose(k, n) + c * transpose(m, n) * k.div_ceil(256)
+        match method {
+            Method::Tiles => {
+                let (vectors, panels) = (kernels.vectors(m), (n * parts).div_ceil(8));
+                let sums = if is_triangle { (vectors + 1) * n * 9 / 16 } else { vectors * n } * parts;
+                // Loads hold back a tile of one vector, the more if B's rows are far apart, and latency a tile of few sums.
+                let loads = 6 * vectors * panels
+                    + if vectors > 1 { 0 } else { sums + n * usize::from(b[0] > kernels.strip_bytes()) };
+                let (strips, copies) =
+                    (vectors.div_ceil(4), transposing(a[0] != size, m, k) + transposing(c[0] != size, n, m));
+                k * (8 * sums + loads + 4 * (8 * strips).saturating_sub(sums))
+                    + 16 * sums
+                    + 112 * strips * panels
+                    + copies
+            }
+            Method::Pairs => {
+                let (vectors, steps) = (kernels.vectors(2 * m), k.div_ceil(2));
+                // Repeating 16 bytes is slower than repeating 8.
+                let loads = if vectors <= size / 4 { 2 * n } else { 0 };
+                let copies = 64 * vectors * steps + transposing(c[0] != size, n, m);
+                steps * (9 * (vectors * n).max(8) + loads) + 8 * vectors * n + 250 * n.div_ceil(8) + copies
+            }
+            Method::Dots => {
+                let rows = if is_triangle { m / 2 + 3 } else { m };
+                let (sums, strips, panels) = (rows * n * parts, (rows * parts).div_ceil(4), n.div_ceil(6));
+                // A load that straddles two cache lines takes twice as long.
+                let load = if kernels.line(k) == k * size { 3 } else { 6 };
+                // A tile ends by adding up the lanes of its sums, once for each block along k.
+                let ends = if m.min(n) > 32 { k.div_ceil(256) } else { k.div_ceil(1024) };
+                let copies = transposing(a[1] != size, k, m) + transposing(b[0] != size, k, n);
+                kernels.vectors(k) * (8 * sums + load * (strips * n + panels * rows))
+                    + ends * (22 * sums + 180 * strips * panels)
+                    + copies
+            }
+        }
     }
 
     /// The bytes of one operand in a block of `sizes`.

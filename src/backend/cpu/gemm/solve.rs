@@ -76,7 +76,7 @@ pub(in super::super) unsafe fn try_solve(threads: &Threads, operation: &Triangul
 impl System<'_> {
     /// The first column and the width of each panel, in the order of solving.
     fn panels(&self) -> impl Iterator<Item = (usize, usize)> {
-        let widest = self.kernels.tiles[self.kernels.tiles.len() - 1].len();
+        let widest = self.kernels.tiles[self.kernels.strip - 1].len();
         let mirrored = |(first, width)| (if self.is_forward { first } else { self.order - first - width }, width);
         Split::at_most(self.order, widest).parts().map(mirrored)
     }
@@ -157,7 +157,7 @@ impl System<'_> {
             let (a, b) = (strip + solved.start * line, t + solved.start * down + j * across);
             // SAFETY: the contract of `solve`, and the factors are the panel's.
             unsafe {
-                kernels.tiles[kernels.tiles.len() - 1][width - 1](tiles, a, b, strip + j * line);
+                kernels.tiles[kernels.strip - 1][width - 1](tiles, a, b, strip + j * line);
                 (kernels.substitute)(&mut step, strip + first * line, width, factors);
             }
             factors += width * (width + 1) / 2 * size_of::<c64>();

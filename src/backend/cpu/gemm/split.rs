@@ -15,20 +15,27 @@ impl Split {
         Self { runs: [(longer, shortest + 1), (count - longer, shortest)] }
     }
 
+    /// One part.
+    #[inline]
+    pub(super) fn whole(length: usize) -> Self {
+        Self { runs: [(0, 0), (1, length)] }
+    }
+
     /// As few such parts as can be, but at least one.
     #[inline]
     pub(in crate::backend::cpu) fn at_most(length: usize, longest: usize) -> Self {
         // Small products notice a division.
         if length <= longest {
-            return Self { runs: [(0, 0), (1, length)] };
+            return Self::whole(length);
         }
         Self::into_parts(length, length.div_ceil(longest))
     }
 
-    /// Parts of one length, and what is left over.
+    /// Parts of one length, and a last one that may be shorter.
     #[inline]
     pub(super) fn exactly(length: usize, part: usize) -> Self {
-        Self { runs: [(length / part, part), (usize::from(!length.is_multiple_of(part)), length % part)] }
+        let count = (length - 1) / part;
+        Self { runs: [(count, part), (1, length - count * part)] }
     }
 
     #[inline]

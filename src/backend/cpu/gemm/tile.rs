@@ -2,7 +2,6 @@
 
 use std::marker::PhantomData;
 
-use super::band::Band;
 use super::job::{Steps, advance};
 use super::pointer;
 use super::prefetch::{Cursor, Prefetch};
@@ -37,9 +36,8 @@ pub(super) struct Tiles {
     b_columns: [usize; WIDEST],
     /// How much of a column's last vector belongs to the tile.
     pub last_bytes: usize,
-    /// For dots: the rows and columns of C, and the only elements among them that are touched.
-    pub extent: [usize; 2],
-    pub band: Option<Band>,
+    /// Whether A has whole vectors, even where C has not.
+    pub is_padded: bool,
     /// Of A and B.
     conjugated: [bool; 2],
     pub alpha: c64,
@@ -61,8 +59,7 @@ impl Tiles {
             steps,
             b_columns: std::array::from_fn(|j| j.wrapping_mul(steps[1][1])),
             last_bytes: 0,
-            extent: [0; 2],
-            band: None,
+            is_padded: false,
             conjugated,
             alpha,
             beta,
@@ -78,12 +75,23 @@ impl Tiles {
         (self.beta, self.reads_c) = (beta, beta != c64::ZERO);
     }
 
-    /// Follows a change to B's steps.
     #[inline]
-    pub(super) fn locate_columns(&mut self) {
-        if self.b_columns[1] != self.steps[1][1] {
-            self.b_columns = std::array::from_fn(|j| j.wrapping_mul(self.steps[1][1]));
+    pub(super) fn set_b_steps(&mut self, steps: [usize; 2]) {
+        if self.steps[1] != steps {
+            (self.steps[1], self.b_columns) = (steps, std::array::from_fn(|j| j.wrapping_mul(steps[1])));
         }
+    }
+
+    /// The bytes from a tile's first column of B to another.
+    #[inline(always)]
+    pub(super) fn b_column(&self, j: usize) -> usize {
+        if j == 0 { 0 } else { self.b_columns[j] }
+    }
+
+    /// Whether there is nothing to do but C ← A B.
+    #[inline(always)]
+    fn is_plain(&self) -> bool {
+        !(self.scales || self.reads_c || self.bypasses_cache || self.prefetch.cursor.is_moving())
     }
 
     /// Of the imaginary parts of A and B.
@@ -108,16 +116,37 @@ impl<R: Real, const PARTS: usize, const HEIGHT: usize, const WIDTH: usize> Routi
         unsafe {
             // Masked accesses are slow when they miss the cache, so whole vectors have their own loop.
             let mask = S::partial(tiles.last_bytes);
-            for [a, b, c] in tiles.repeat.from([a, b, c]) {
-                let sums = sum::<S, R, PARTS, HEIGHT, WIDTH>(tiles, a, b, mask);
-                let products = join_parts::<S, R, PARTS, HEIGHT, WIDTH>(tiles, sums);
-                update::<S, R, PARTS, HEIGHT, WIDTH>(tiles, c, mask, products);
+            let a_mask = if tiles.is_padded { None } else { mask };
+            // Each call is compiled apart, because a low tile notices every test.
+            match mask {
+                _ if HEIGHT > 2 || !tiles.is_plain() => Self::repeat::<S>(tiles, [a, b, c], [a_mask, mask], false),
+                None => Self::repeat::<S>(tiles, [a, b, c], [None; 2], true),
+                _ if tiles.is_padded => Self::repeat::<S>(tiles, [a, b, c], [None, mask], true),
+                _ => Self::repeat::<S>(tiles, [a, b, c], [mask; 2], true),
             }
         }
     }
 }
 
-type Columns<S, const HEIGHT: usize, const WIDTH: usize> = [[<S as Simd>::Vector; HEIGHT]; WIDTH];
+impl<R: Real, const PARTS: usize, const HEIGHT: usize, const WIDTH: usize> Multiply<R, PARTS, HEIGHT, WIDTH> {
+    /// The masks are A's and C's.
+    #[inline(always)]
+    unsafe fn repeat<S: Simd>(tiles: &mut Tiles, addresses: [usize; 3], masks: [Option<S::Mask>; 2], is_plain: bool) {
+        for [a, b, c] in tiles.repeat.from(addresses) {
+            // SAFETY: the routine's contract.
+            unsafe {
+                let sums = match is_plain {
+                    true => sum_along::<S, R, PARTS, HEIGHT, WIDTH>(tiles, a, b, masks[0], None),
+                    false => sum::<S, R, PARTS, HEIGHT, WIDTH>(tiles, a, b, masks[0]),
+                };
+                let products = join_parts::<S, R, PARTS, HEIGHT, WIDTH>(tiles, sums);
+                update::<S, R, PARTS, HEIGHT, WIDTH>(tiles, c, masks[1], products, is_plain);
+            }
+        }
+    }
+}
+
+pub(super) type Columns<S, const HEIGHT: usize, const WIDTH: usize> = [[<S as Simd>::Vector; HEIGHT]; WIDTH];
 
 /// A Re B, and for complex data A Im B.
 #[inline(always)]
@@ -150,7 +179,7 @@ unsafe fn sum_along<S: Simd, R: Real, const PARTS: usize, const HEIGHT: usize, c
     mask: Option<S::Mask>,
     mut cursor: Option<&mut Cursor>,
 ) -> [Columns<S, HEIGHT, WIDTH>; PARTS] {
-    let Tiles { depth, steps: [[_, a_step], [b_step, _], _], b_columns, .. } = *tiles;
+    let Tiles { depth, steps: [[_, a_step], [b_step, _], _], .. } = *tiles;
     // SAFETY: the routine's contract.
     let mut sums = [[[unsafe { S::splat(R::zeroed()) }; HEIGHT]; WIDTH]; PARTS];
     for l in 0..depth {
@@ -162,7 +191,7 @@ unsafe fn sum_along<S: Simd, R: Real, const PARTS: usize, const HEIGHT: usize, c
             let (column, row) = (load_column::<S, HEIGHT>(a + l * a_step, mask), pointer::<R>(b + l * b_step));
             for j in 0..WIDTH {
                 for (part, sums) in sums.iter_mut().enumerate() {
-                    let factor = S::splat(row.byte_add(if j == 0 { 0 } else { b_columns[j] }).add(part).read());
+                    let factor = S::splat(row.byte_add(tiles.b_column(j)).add(part).read());
                     for (sum, vector) in sums[j].iter_mut().zip(&column) {
                         *sum = S::accumulate::<R>(*vector, factor, *sum);
                     }
@@ -194,64 +223,60 @@ unsafe fn join_parts<S: Simd, R: Real, const PARTS: usize, const HEIGHT: usize, 
     products
 }
 
-/// C ← α products + β C
+/// C ← α products + β C. A caller may know that [`Tiles::is_plain`] holds.
 #[inline(always)]
-unsafe fn update<S: Simd, R: Real, const PARTS: usize, const HEIGHT: usize, const WIDTH: usize>(
+pub(super) unsafe fn update<S: Simd, R: Real, const PARTS: usize, const HEIGHT: usize, const WIDTH: usize>(
     tiles: &Tiles,
     c: usize,
     mask: Option<S::Mask>,
     mut products: Columns<S, HEIGHT, WIDTH>,
+    is_plain: bool,
 ) {
-    let Tiles { steps: [_, _, [_, c_step]], alpha, beta, .. } = *tiles;
-    // SAFETY: the routine's contract. Only the tile's own columns are touched.
+    // SAFETY: the routine's contract.
     unsafe {
-        if tiles.scales {
+        if !is_plain && tiles.scales {
             for product in products.as_flattened_mut() {
-                *product = scale::<S, R, PARTS>(alpha, *product);
+                *product = scale::<S, R, PARTS>(tiles.alpha, *product);
             }
         }
-        if tiles.reads_c {
-            for (j, column) in products.iter_mut().enumerate() {
-                for (product, old) in column.iter_mut().zip(&load_column::<S, HEIGHT>(c + j * c_step, mask)) {
-                    *product = scale_add::<S, R, PARTS>(beta, *old, *product);
+        // Each call is compiled apart, so that no test is left between the accesses.
+        match mask {
+            Some(_) => add_and_store::<S, R, PARTS, HEIGHT, WIDTH>(tiles, c, mask, products, is_plain),
+            None if is_plain || !tiles.bypasses_cache => {
+                add_and_store::<S, R, PARTS, HEIGHT, WIDTH>(tiles, c, None, products, is_plain)
+            }
+            None => {
+                for (j, column) in products.iter().enumerate() {
+                    for (i, vector) in column.iter().enumerate() {
+                        S::store_bypassing(c + j * tiles.steps[2][1] + i * S::BYTES, *vector);
+                    }
                 }
             }
-        }
-        // Each call is compiled apart, so that no test is left between the stores.
-        match mask {
-            Some(mask) => store::<S, HEIGHT, WIDTH>(c, c_step, &products, Store::Masked(mask)),
-            None if tiles.bypasses_cache => store::<S, HEIGHT, WIDTH>(c, c_step, &products, Store::Bypassing),
-            None => store::<S, HEIGHT, WIDTH>(c, c_step, &products, Store::Whole),
         }
     }
 }
 
-#[derive(Clone, Copy)]
-enum Store<Mask> {
-    Whole,
-    /// On each column's last vector.
-    Masked(Mask),
-    Bypassing,
-}
-
+/// C ← terms + β C
 #[inline(always)]
-unsafe fn store<S: Simd, const HEIGHT: usize, const WIDTH: usize>(
+unsafe fn add_and_store<S: Simd, R: Real, const PARTS: usize, const HEIGHT: usize, const WIDTH: usize>(
+    tiles: &Tiles,
     c: usize,
-    c_step: usize,
-    columns: &Columns<S, HEIGHT, WIDTH>,
-    kind: Store<S::Mask>,
+    mask: Option<S::Mask>,
+    mut terms: Columns<S, HEIGHT, WIDTH>,
+    is_plain: bool,
 ) {
-    for (j, column) in columns.iter().enumerate() {
-        for (i, vector) in column.iter().enumerate() {
-            let address = c + j * c_step + i * S::BYTES;
-            // SAFETY: the routine's contract.
-            unsafe {
-                match kind {
-                    Store::Masked(mask) if i + 1 == HEIGHT => S::store_masked(address, mask, *vector),
-                    Store::Bypassing => S::store_bypassing(address, *vector),
-                    _ => S::store(address, *vector),
+    let Tiles { steps: [_, _, [_, c_step]], beta, .. } = *tiles;
+    // SAFETY: the routine's contract. Only the tile's own columns are touched.
+    unsafe {
+        if !is_plain && tiles.reads_c {
+            for (j, column) in terms.iter_mut().enumerate() {
+                for (term, old) in column.iter_mut().zip(&load_column::<S, HEIGHT>(c + j * c_step, mask)) {
+                    *term = scale_add::<S, R, PARTS>(beta, *old, *term);
                 }
             }
+        }
+        for (j, column) in terms.iter().enumerate() {
+            store_column::<S, HEIGHT>(c + j * c_step, mask, column);
         }
     }
 }
@@ -303,4 +328,23 @@ pub(super) unsafe fn load_column<S: Simd, const HEIGHT: usize>(
         *vector = unsafe { S::load(address + i * S::BYTES) };
     }
     column
+}
+
+/// # Safety
+/// As for [`load_column`].
+#[inline(always)]
+pub(super) unsafe fn store_column<S: Simd, const HEIGHT: usize>(
+    address: usize,
+    mask: Option<S::Mask>,
+    column: &[S::Vector; HEIGHT],
+) {
+    for (i, vector) in column.iter().enumerate() {
+        // SAFETY: the caller's contract.
+        unsafe {
+            match mask {
+                Some(mask) if i + 1 == HEIGHT => S::store_masked(address + i * S::BYTES, mask, *vector),
+                _ => S::store(address + i * S::BYTES, *vector),
+            }
+        }
+    }
 }

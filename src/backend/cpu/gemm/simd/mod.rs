@@ -72,7 +72,12 @@ pub(super) trait Simd {
 
     unsafe fn splat<R: Real>(value: R) -> Self::Vector;
 
+    unsafe fn splat_pair<R: Real>(pair: [R; 2]) -> Self::Vector;
+
     unsafe fn add<R: Real>(a: Self::Vector, b: Self::Vector) -> Self::Vector;
+
+    /// (a₀ + a₁, a₂ + a₃, …, b₀ + b₁, …)
+    unsafe fn add_pairs<R: Real>(a: Self::Vector, b: Self::Vector) -> Self::Vector;
 
     /// a b
     unsafe fn multiply<R: Real>(a: Self::Vector, b: Self::Vector) -> Self::Vector;

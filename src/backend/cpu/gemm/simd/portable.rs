@@ -59,6 +59,18 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
+    unsafe fn splat_pair<R: Real>(pair: [R; 2]) -> Vector {
+        from_lanes(|index| pair[index % 2])
+    }
+
+    #[inline(always)]
+    unsafe fn add_pairs<R: Real>(a: Vector, b: Vector) -> Vector {
+        let both = [a, b];
+        let lanes: &[R] = cast_slice(&both);
+        from_lanes(|index| lanes[2 * index] + lanes[2 * index + 1])
+    }
+
+    #[inline(always)]
     unsafe fn add<R: Real>(a: Vector, b: Vector) -> Vector {
         from_lanes(|index| lane::<R>(a, index) + lane(b, index))
     }

@@ -58,6 +58,18 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
+    unsafe fn splat_pair<R: Real>(pair: [R; 2]) -> __m256 {
+        if R::IS_DOUBLE { _mm256_set_m128(cast(pair), cast(pair)) } else { Self::splat::<f64>(cast(pair)) }
+    }
+
+    #[inline(always)]
+    unsafe fn add_pairs<R: Real>(a: __m256, b: __m256) -> __m256 {
+        // The sums come half by half, so the middle quarters are then exchanged.
+        let sums = by_lane!(_mm256_hadd_ps, _mm256_hadd_pd, __m256d, a, b);
+        _mm256_castpd_ps(_mm256_permute4x64_pd::<0b11_01_10_00>(_mm256_castps_pd(sums)))
+    }
+
+    #[inline(always)]
     unsafe fn add<R: Real>(a: __m256, b: __m256) -> __m256 {
         by_lane!(_mm256_add_ps, _mm256_add_pd, __m256d, a, b)
     }
@@ -129,6 +141,17 @@ macro_rules! avx512 {
             }
 
             #[inline(always)]
+            unsafe fn splat_pair<R: Real>(pair: [R; 2]) -> __m512 {
+                if R::IS_DOUBLE { _mm512_broadcast_f32x4(cast(pair)) } else { Self::splat::<f64>(cast(pair)) }
+            }
+
+            #[inline(always)]
+            unsafe fn add_pairs<R: Real>(a: __m512, b: __m512) -> __m512 {
+                let [even, odd] = PAIRS[usize::from(R::IS_DOUBLE)];
+                Self::add::<R>(_mm512_permutex2var_ps(a, even, b), _mm512_permutex2var_ps(a, odd, b))
+            }
+
+            #[inline(always)]
             unsafe fn add<R: Real>(a: __m512, b: __m512) -> __m512 {
                 by_lane!(_mm512_add_ps, _mm512_add_pd, __m512d, a, b)
             }
@@ -180,5 +203,17 @@ const INTERLEAVINGS: [[__m512i; 2]; 3] = {
         index += 1;
     }
     // SAFETY: both types are 384 plain bytes.
+    unsafe { transmute(sources) }
+};
+
+/// For elements of one and two lanes: the lanes of two vectors' even elements, and of their odd ones.
+const PAIRS: [[__m512i; 2]; 2] = {
+    let (mut sources, mut index) = ([0u32; 64], 0);
+    while index < 64 {
+        let (lanes, is_odd, lane) = (1 + index / 32, index / 16 % 2, index % 16);
+        sources[index] = ((lane / lanes * 2 + is_odd) * lanes + lane % lanes) as u32;
+        index += 1;
+    }
+    // SAFETY: both types are 256 plain bytes.
     unsafe { transmute(sources) }
 };
