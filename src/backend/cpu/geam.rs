@@ -4,6 +4,7 @@ use std::mem::MaybeUninit;
 use std::ops::Range;
 
 use super::dense::{Standard, for_type, share};
+use super::gemm::transpose;
 use super::simd::{prefetch, vectorised};
 use super::{Threads, pointer};
 use crate::ops::geam::{Geam, Source};
@@ -13,8 +14,6 @@ use crate::{Result, Triangle, c64};
 const TILE: usize = 32;
 /// The rows of a tile.
 const HEIGHT: usize = 64;
-/// How many columns of A ahead a transpose fetches.
-const AHEAD: usize = 16;
 
 /// # Safety
 /// As for [`Queue::run`](crate::backend::Queue::run).
@@ -25,8 +24,7 @@ pub(super) unsafe fn run(threads: &Threads, geam: &Geam) -> Result<()> {
     share(threads, strips * batch, (2 * rows * cols.min(TILE) * geam.data_type.size()) as f64, &|task, _| {
         let first = task % strips * TILE;
         // SAFETY: the caller's contract, and each strip is visited once.
-        unsafe { strip(geam, task / strips, first..cols.min(first + TILE)) };
-        Ok(())
+        unsafe { strip(geam, task / strips, first..cols.min(first + TILE)) }
     })
 }
 
@@ -40,7 +38,7 @@ pub(super) fn rows_in(triangle: Triangle, with_diagonal: bool, col: usize, rows:
 
 /// # Safety
 /// The descriptor's memory is valid for `T`, and nothing else touches these columns of C.
-unsafe fn strip<T: Standard>(geam: &Geam, member: usize, cols: Range<usize>) {
+unsafe fn strip<T: Standard>(geam: &Geam, member: usize, cols: Range<usize>) -> Result<()> {
     let (form, rows) = (geam.form, geam.sizes[0]);
     // SAFETY: there is a factor for each member.
     let factor = form.factors.map_or(1.0, |factors| unsafe { *pointer::<f64>(factors).add(member) });
@@ -56,41 +54,63 @@ unsafe fn strip<T: Standard>(geam: &Geam, member: usize, cols: Range<usize>) {
     // SAFETY: callers stay within A, and only a source other than `Ones` has any.
     let a = move |i: usize, j: usize| unsafe { *place(i, j) };
     let conjugated = |value: T, conjugate: bool| if conjugate { T::conj_impl(&value) } else { value };
+    let (size, column_of_c) = (size_of::<T>(), |j: usize| {
+        pointer::<T>(geam.c.member(member, T::DATA_TYPE)).wrapping_add(j * geam.c.leading_dimension)
+    });
+    let is_large = rows * geam.sizes[1] * size > 4 << 20;
     // A transpose reads whole lines of A into this tile, whose padding keeps a row out of one set of the cache.
-    let mut turned = [[MaybeUninit::<T>::uninit(); HEIGHT + 8]; TILE];
-    vectorised(
-        &mut turned,
-        #[inline(always)]
-        |turned| {
-            for top in (0..rows).step_by(height) {
-                if matches!(form.source, Source::General(orientation) if orientation.transposed) {
-                    for i in top..rows.min(top + HEIGHT) {
-                        let later = if i + AHEAD < rows {
-                            place(cols.start, i + AHEAD)
-                        } else {
-                            place(cols.end, i + AHEAD - rows)
-                        };
-                        prefetch(later.addr(), TILE * size_of::<T>());
-                        turned
-                            .iter_mut()
-                            .zip(cols.clone())
-                            .for_each(|(column, j)| _ = column[(i - top) % HEIGHT].write(a(j, i)));
-                    }
-                }
+    let mut aside = [[MaybeUninit::<T>::uninit(); HEIGHT + 8]; TILE];
+    for top in (0..rows).step_by(height) {
+        let tile = top..rows.min(top + height);
+        let conjugates = match form.source {
+            Source::General(orientation) if orientation.transposed => {
+                Some(orientation.for_data(T::DATA_TYPE).conjugated)
+            }
+            Source::Mirrored(mirror) => {
+                let is_mirrored = |j| rows_in(mirror.stored, true, j, tile.clone()).is_empty();
+                (is_mirrored(cols.start) && is_mirrored(cols.end - 1))
+                    .then_some(mirror.hermitian && T::DATA_TYPE.is_complex())
+            }
+            _ => None,
+        };
+        // Where all of C's tile is overwritten, the transpose goes straight there.
+        let (turned, turned_step) = match beta.is_none() && form.triangle.is_none() {
+            true => (column_of_c(cols.start).wrapping_add(top), geam.c.leading_dimension),
+            false => (aside.as_mut_ptr().cast(), HEIGHT + 8),
+        };
+        if let Some(conjugates) = conjugates {
+            for i in tile.clone().filter(|_| is_large) {
+                let later = if i + height < rows { place(cols.start, i + height) } else { place(cols.end, i - top) };
+                prefetch(later.addr(), TILE * size);
+            }
+            let [from, to] = [(place(cols.start, top), step), (turned, turned_step)]
+                .map(|(start, step)| (start.expose_provenance(), step * size));
+            // SAFETY: A has the tile's transpose, and there is room for the tile.
+            unsafe { transpose(T::DATA_TYPE, [tile.len(), cols.len()], from, to) }?;
+            if beta.is_none() && form.triangle.is_none() && alpha == T::one_impl() && !conjugates {
+                continue;
+            }
+        }
+        vectorised(
+            &mut (),
+            #[inline(always)]
+            |()| {
                 for j in cols.clone() {
-                    let tile = top..rows.min(top + height);
-                    let part = form.triangle.map_or(tile.clone(), |triangle| rows_in(triangle, true, j, tile));
-                    let start =
-                        pointer::<T>(geam.c.member(member, T::DATA_TYPE)).wrapping_add(j * geam.c.leading_dimension);
-                    let column = Column { start, alpha, beta };
+                    let part = form.triangle.map_or(tile.clone(), |triangle| rows_in(triangle, true, j, tile.clone()));
+                    let column = Column { start: column_of_c(j), alpha, beta };
                     // SAFETY: each range is part of this column of C, and a transpose has filled its tile.
                     unsafe {
                         match form.source {
-                            Source::Ones => column.update(part, |_| T::one_impl()),
-                            Source::General(orientation) if orientation.transposed => {
-                                let turned = turned[j - cols.start].as_ptr().cast::<T>();
-                                column.update(part, |i| conjugated(*turned.add(i - top), orientation.conjugated));
+                            _ if let Some(conjugates) = conjugates => {
+                                let turned = turned.add((j - cols.start) * turned_step);
+                                // Each is compiled apart. The compiler must see that a source is the column itself.
+                                match (turned == column.start.add(top), conjugates) {
+                                    (true, false) => column.update(part, |i| *column.start.add(i)),
+                                    (true, true) => column.update(part, |i| T::conj_impl(&*column.start.add(i))),
+                                    _ => column.update(part, |i| conjugated(*turned.add(i - top), conjugates)),
+                                }
                             }
+                            Source::Ones => column.update(part, |_| T::one_impl()),
                             Source::General(orientation) => {
                                 column.update(part, |i| conjugated(a(i, j), orientation.conjugated))
                             }
@@ -105,9 +125,10 @@ unsafe fn strip<T: Standard>(geam: &Geam, member: usize, cols: Range<usize>) {
                         }
                     }
                 }
-            }
-        },
-    );
+            },
+        );
+    }
+    Ok(())
 }
 
 struct Column<T> {

@@ -7,6 +7,7 @@ mod gemm;
 mod halves;
 mod hemv;
 mod host;
+mod inverse;
 mod map;
 mod queue;
 mod reduce;
@@ -18,6 +19,7 @@ mod survey;
 mod threads;
 mod transfer;
 mod triangular;
+mod workers;
 
 use std::sync::Arc;
 use std::time::Duration;

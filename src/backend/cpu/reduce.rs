@@ -16,7 +16,7 @@ use crate::{Element, Result, c64};
 /// The lanes along one vector, which fit in registers.
 const ALONG: usize = 16;
 /// The most vectors that a task takes. If they are interleaved, each is a lane.
-const ACROSS: usize = 512;
+const ACROSS: usize = 2048;
 /// The lanes across vectors that share one prefetch.
 const GROUP: usize = 32;
 /// Long vectors are cut into slices until there are this many tasks.
@@ -134,6 +134,15 @@ impl<const N: usize> Lanes<N> {
     }
 }
 
+/// Joins lanes half against half, which keeps the chain of operations short.
+#[inline(always)]
+fn folded(mut lanes: [f64; ALONG], join: impl Fn(f64, f64) -> f64) -> f64 {
+    for half in [8, 4, 2, 1] {
+        (0..half).for_each(|lane| lanes[lane] = join(lanes[lane], lanes[lane + half]));
+    }
+    lanes[0]
+}
+
 /// The state of some places, from their running values. Only a rare norm and an index read them again.
 fn settled(reduction: Reduction, [first, second]: [f64; 2], places: Range<usize>, x: &dyn Fn(usize) -> c64) -> State {
     match reduction {
@@ -226,7 +235,7 @@ unsafe fn scan<T: Standard, const REDUCTION: u8>(
                 let join = if REDUCTION == Reduction::Largest as u8 { f64::max } else { f64::add };
                 finish(
                     vector,
-                    [lanes.0[0].into_iter().fold(rest.0[0][0], join), rest.0[1][0] + lanes.0[1].iter().sum::<f64>()],
+                    [join(folded(lanes.0[0], join), rest.0[0][0]), folded(lanes.0[1], f64::add) + rest.0[1][0]],
                 );
             }
         },

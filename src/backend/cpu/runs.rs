@@ -25,6 +25,24 @@ impl Runs {
     pub(super) fn no_longer_than(self, longest: usize) -> Self {
         Self { longest, ..self }
     }
+
+    /// The next run, and how many columns have it. Short whole columns of a member come together.
+    #[inline]
+    pub(super) fn next_columns(&mut self) -> Option<([usize; 3], [usize; 2])> {
+        let (position, length) = self.next()?;
+        let [rows, cols, _] = self.shape;
+        let mut columns = 1;
+        if length == rows && 2 * rows <= self.longest && position[1] + 1 < cols {
+            let more = (self.left.min(self.longest - rows) / rows).min(cols - 1 - position[1]);
+            (self.left, columns) = (self.left - more * rows, 1 + more);
+            self.position = if position[1] + columns < cols {
+                [0, position[1] + columns, position[2]]
+            } else {
+                [0, 0, position[2] + 1]
+            };
+        }
+        Some((position, [length, columns]))
+    }
 }
 
 impl Iterator for Runs {

@@ -2,6 +2,8 @@
 
 /// How many bytes ahead of its use memory is fetched.
 pub(super) const AHEAD: usize = 4096;
+/// The bytes that [`Writer::copy_fetching`] stores between prefetches.
+pub(super) const PIECE: usize = 256;
 
 /// Runs `body`, which must be inlined, compiled for AVX-512 or AVX2 if the processor has them.
 /// Passing `output` apart tells the compiler that nothing else points into it.
@@ -28,14 +30,22 @@ pub(crate) fn vectorised<T: ?Sized>(output: &mut T, body: impl FnOnce(&mut T)) {
 /// Writes one thread's share of an output. An output too large for the cache goes straight to
 /// memory, which saves reading each line before it is overwritten.
 pub(super) struct Writer {
+    /// The bytes in the widest store that goes straight to memory, or 0 if none should.
     #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
-    bypasses_cache: bool,
+    widest: usize,
 }
 
 impl Writer {
     /// For an output of `bytes` bytes, in contiguous runs of `run` bytes.
     pub(super) fn new(bytes: usize, run: usize) -> Self {
-        Self { bypasses_cache: bytes >= 32 << 20 && run >= 1024 }
+        let widest = match bytes >= 32 << 20 && run >= 1024 {
+            #[cfg(target_arch = "x86_64")]
+            true if is_x86_feature_detected!("avx512f") => 64,
+            #[cfg(target_arch = "x86_64")]
+            true if is_x86_feature_detected!("avx") => 32,
+            _ => 0,
+        };
+        Self { widest }
     }
 
     /// # Safety
@@ -43,19 +53,84 @@ impl Writer {
     #[inline]
     pub(super) unsafe fn copy(&self, from: *const u8, to: *mut u8, bytes: usize) {
         #[cfg(target_arch = "x86_64")]
-        if self.bypasses_cache && (to.addr() | bytes).is_multiple_of(4) && is_x86_feature_detected!("avx") {
+        if self.widest > 0 && (to.addr() | bytes).is_multiple_of(4) {
             // SAFETY: the same contract, and the drop fences the stores.
             return unsafe { copy_past_cache(from, to, bytes) };
         }
         // SAFETY: the same contract.
         unsafe { to.copy_from_nonoverlapping(from, bytes) };
     }
+
+    /// [`Self::copy`], which with each [`PIECE`] fetches the next few bytes of each of `wanted`: an address, and
+    /// how many. Loads and stores that take turns keep the memory busy, where a burst of either would wait.
+    ///
+    /// # Safety
+    /// As for [`Self::copy`].
+    #[inline(always)]
+    pub(super) unsafe fn copy_fetching(&self, from: *const u8, to: *mut u8, bytes: usize, wanted: &[(usize, usize)]) {
+        let head = (to.addr().wrapping_neg() % 64).min(bytes);
+        for index in 0..bytes.div_ceil(PIECE) {
+            for &(address, pace) in wanted {
+                // The usual pace is compiled apart.
+                if pace == PIECE {
+                    prefetch(address + index * PIECE, PIECE)
+                } else {
+                    prefetch(address + index * pace, pace)
+                }
+            }
+            let at = head + index * PIECE;
+            if at + PIECE <= bytes {
+                // SAFETY: the same contract, and the piece is within the bytes.
+                unsafe { self.write(from.add(at).cast::<[u8; PIECE]>().read(), to.add(at).cast()) };
+            }
+        }
+        let tail = (bytes - head) % PIECE;
+        for (at, length) in [(0, head), (bytes - tail, tail)].into_iter().filter(|&(_, length)| length > 0) {
+            // SAFETY: as above.
+            unsafe { self.copy(from.add(at), to.add(at), length) };
+        }
+    }
+
+    /// [`Self::copy`] of a value that may be in registers.
+    ///
+    /// # Safety
+    /// `T` has no padding, and `to` is valid for one at any alignment. Nothing touches it again until this
+    /// writer drops.
+    #[inline(always)]
+    pub(super) unsafe fn write<T: Copy>(&self, value: T, to: *mut T) {
+        #[cfg(target_arch = "x86_64")]
+        if self.widest > 0 && size_of::<T>().is_multiple_of(4) {
+            use std::arch::x86_64::*;
+            macro_rules! attempt {
+                ($store:ident, $word:ty, $suits:expr) => {
+                    if size_of::<T>().is_multiple_of(size_of::<$word>()) && $suits {
+                        for index in 0..size_of::<T>() / size_of::<$word>() {
+                            // SAFETY: the word is within both, the store suits the processor and the address,
+                            // and the drop fences it.
+                            unsafe {
+                                let word = (&raw const value).cast::<$word>().add(index).read_unaligned();
+                                $store(to.cast::<$word>().add(index).cast(), word);
+                            }
+                        }
+                        return;
+                    }
+                };
+            }
+            attempt!(_mm512_stream_si512, __m512i, self.widest == 64 && to.addr().is_multiple_of(64));
+            attempt!(_mm256_stream_si256, __m256i, to.addr().is_multiple_of(32));
+            attempt!(_mm_stream_si128, __m128i, to.addr().is_multiple_of(16));
+            attempt!(_mm_stream_si64, i64, true);
+            attempt!(_mm_stream_si32, i32, true);
+        }
+        // SAFETY: the caller's contract.
+        unsafe { to.write_unaligned(value) };
+    }
 }
 
 #[cfg(target_arch = "x86_64")]
 impl Drop for Writer {
     fn drop(&mut self) {
-        if self.bypasses_cache {
+        if self.widest > 0 {
             // SAFETY: every x86-64 processor has the instruction.
             unsafe { std::arch::x86_64::_mm_sfence() };
         }

@@ -4,9 +4,9 @@ use faer::Par;
 
 use super::dense::{Standard, for_type, share};
 use super::survey::survey;
-use super::triangular::structure;
-use super::{Threads, eigen, pointer};
+use super::{Threads, eigen, inverse, pointer};
 use crate::Result;
+use crate::ops::arguments::Placement;
 use crate::ops::solvers::{Solve, Survey, Task};
 
 /// # Safety
@@ -34,6 +34,8 @@ unsafe fn member<T: Standard<Real: Standard<Real = T::Real>>>(
     parallelism: Par,
 ) -> Result<()> {
     let ([rows, cols, _], routines) = (solve.sizes, T::routines());
+    let alone = Threads::new(1);
+    let threads = if matches!(parallelism, Par::Seq) { &alone } else { threads };
     // SAFETY: the caller's contract. Each arm takes the operands that its task describes.
     unsafe {
         let (input, output) = (|| solve.a.input::<T>(index, rows, cols), || solve.a.output::<T>(index, rows, cols));
@@ -44,7 +46,8 @@ unsafe fn member<T: Standard<Real: Standard<Real = T::Real>>>(
             }
             Task::Cholesky => (routines.cholesky)(output(), parallelism)?,
             Task::Invert(triangle, diagonal) => {
-                (routines.invert_triangle)(output(), structure(triangle, diagonal), parallelism).map(|()| 0)?
+                let a = Placement { address: solve.a.member(index, T::DATA_TYPE), ..solve.a };
+                inverse::invert::<T>(threads, a, rows, (triangle, diagonal)).map(|()| 0)?
             }
             Task::Lu { pivots } => (routines.lu)(
                 output(),
@@ -60,10 +63,9 @@ unsafe fn member<T: Standard<Real: Standard<Real = T::Real>>>(
             Task::Eigen { values, wanted, vectors } => {
                 let store = |row, value| pointer::<T::Real>(values).add(index * rows + row).write(value);
                 let wanted = if vectors { wanted } else { 0 };
-                match parallelism {
-                    _ if rows < eigen::SMALLEST_ORDER => (routines.eigen)(output(), &store, wanted, parallelism)?,
-                    Par::Seq => eigen::pairs(&Threads::new(1), output(), &store, wanted)?,
-                    _ => eigen::pairs(threads, output(), &store, wanted)?,
+                match rows < eigen::SMALLEST_ORDER {
+                    true => (routines.eigen)(output(), &store, wanted, parallelism)?,
+                    false => eigen::pairs(threads, output(), &store, wanted)?,
                 }
             }
         };
