@@ -10,6 +10,8 @@ use crate::memory::{Operand, Orientation};
 use crate::{Blas, Compute, DataType, Result, Side, c64};
 
 const LEAST_ORDER: usize = 256;
+/// cuBLAS's real `syrk` is six times slower than its `gemm` at order 500, and twice as fast at 2000.
+const LEAST_REAL_UPDATE: usize = 1536;
 
 /// `hemm`, `herk`, `her2k` or a symmetric form, on one member that is not empty, in one of the four standard types.
 /// α is not zero, C overlaps no input, and every operand suits the vendor.
@@ -54,7 +56,8 @@ impl Blas {
     ) -> Result<bool> {
         let (data_type, (rows, cols)) = (c.data_type, b.shape());
         let (order, other) = if role == Role::Factor(Side::Right) { (cols, rows) } else { (rows, cols) };
-        if !self.stream().device().is_gpu() || order < LEAST_ORDER || !(1..=4 * order).contains(&other) {
+        let least = if role == Role::Update && !data_type.is_complex() { LEAST_REAL_UPDATE } else { LEAST_ORDER };
+        if !self.stream().device().is_gpu() || order < least || !(1..=4 * order).contains(&other) {
             return Ok(false);
         }
         let [first, orientation, mirrored] = [a.orientation, b.orientation, Orientation::default().then(mirror.op())]

@@ -124,6 +124,9 @@ fn rank_updates() {
     reduced_trials(24, small);
     // On a GPU, these go to the vendor's own routines where their operands suit it.
     trials(40, |trial| rank_update(trial, 257, 3));
+    if stream().device().is_gpu() {
+        trials(8, |trial| rank_update(trial, 1537, 2));
+    }
 }
 
 fn rank_update(trial: &mut Trial, n: usize, k: usize) {

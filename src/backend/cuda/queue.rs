@@ -61,7 +61,8 @@ impl Resources {
         if self.counters.bytes == 0 {
             let address = self.counters.reserve(queue, 8)?;
             // SAFETY: the bytes were just reserved.
-            unsafe { queue.gpu.driver.cuMemsetD8Async(address as u64, 0, 8, queue.stream.0)? };
+            let zeroed = unsafe { queue.gpu.driver.cuMemsetD8Async(address as u64, 0, 8, queue.stream.0) };
+            zeroed.inspect_err(|_| self.counters.release(queue))?;
         }
         Ok(self.counters.address)
     }

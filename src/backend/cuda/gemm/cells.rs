@@ -82,8 +82,8 @@ pub(in super::super) fn accepts(gpu: &Gpu, step: &CellStep) -> bool {
     let tiles =
         step.vectors.div_ceil(32).saturating_mul(largest.div_ceil(32).saturating_mul(cells) + idle.1.div_ceil(32));
     let fits = cells > 0 && tiles <= LIMIT && step.vectors <= LIMIT / 2 && largest <= MOST_NODES;
-    // It sums H X + (b / a) X.
-    let has_ratio = b == 0.0 || (-30.0..30.0).contains(&(b / a).abs().log2());
+    // It computes a (H X + (b / a) X), perhaps in f32.
+    let has_ratio = (a as f32).is_normal() && (b == 0.0 || (-30.0..30.0).contains(&(b / a).abs().log2()));
     // Finding a cell takes as long as moving this many bytes in passes.
     let pays = || cells < 2000 || largest * (largest + 5 * step.vectors) * step.precision.input.size() >= 20_000;
     gpu.machine.is_hopper && fits && has_ratio && pays() && route::has_compiler()

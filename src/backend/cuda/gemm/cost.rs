@@ -49,7 +49,7 @@ impl Machine {
             Class::F32 => ([40.0, 47.0], 37, 20.0, [1.12, 1.62]),
             Class::C32 => ([53.0, 54.0], 37, 9.0, [1.08, 1.56]),
             Class::Tf32 => ([if m.min(n) > 256 { 400.0 } else { 194.0 }, 107.0], 72, 35.0, [1.04, 1.7]),
-            Class::ComplexTf32 => ([189.0, 189.0], 37, 45.0, [1.08, 1.11]),
+            Class::ComplexTf32 => ([196.0, 196.0], 37, 45.0, [1.06, 1.06]),
             Class::Half => ([775.0, 152.0], 37, 87.0, [1.04, 2.3]),
         };
         let padded = |side: usize| match side {
@@ -60,10 +60,10 @@ impl Machine {
         let multiply_adds = padded(m) * padded(n) * (k as f64 + overhead) * count * problem.class.real_products();
         let memory = problem.bytes().iter().sum::<f64>() / self.bandwidth * slowdowns[usize::from(!aligned)];
         // Its call takes longer than ours on the host, and longer still when it splits the sum.
-        let call = if k >= 256 && count == 1.0 { 11.5 } else { 7.8 };
+        let call = if k >= 256 && count == 1.0 { 10.2 } else { 7.8 };
         // It gives each member a block at least, and splits the sum only of a single product, in few slices.
         let (members, sum) =
-            (0.0023 * count, (0.0046 * k as f64).min(if count > 1.0 { f64::MAX } else { (5e-5 * k as f64).max(12.0) }));
+            (0.0023 * count, (0.0046 * k as f64).min(if count > 1.0 { f64::MAX } else { (3e-5 * k as f64).max(12.0) }));
         (LAUNCH + busiest([self.arithmetic(multiply_adds, rates[usize::from(!aligned)]), memory, members, sum]))
             .max(call)
     }

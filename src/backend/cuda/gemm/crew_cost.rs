@@ -86,11 +86,13 @@ impl Machine {
             copies += stages * (shape.depth * tile * size / access_width(width, size)) as f64;
             bytes += lines as f64 * (depth * size) as f64 / lines.div_ceil(tile) as f64;
         }
-        let memory = 1.155 * problem.bytes().iter().sum::<f64>() / self.bandwidth;
+        // Each store of c64 fills half of its sectors.
+        let [a, b, c] = problem.bytes();
+        let memory = 1.155 * (a + b + if class == Class::C64 && !is_sliced { 1.6 * c } else { c }) / self.bandwidth;
         let latency = (each / shape.blocks as f64).ceil() * finding;
         // Its roles overlap well, so the busiest resource counts almost alone.
         let times = [arithmetic, each * copies * 1.47e-4, each * bytes * 2.3e-5, latency, memory];
         6.4 + times.iter().map(|time| time.powi(8)).sum::<f64>().powf(0.125)
-            + if is_sliced { 3.1 + problem.bytes()[2] * slices / self.bandwidth } else { 0.0 }
+            + if is_sliced { 3.1 + c * slices / self.bandwidth } else { 0.0 }
     }
 }

@@ -105,7 +105,9 @@ impl Problem {
     /// Every shape on which a crew can run the product. Its stores would be too narrow for 16-bit data.
     pub(super) fn crew_shapes(&self) -> impl Iterator<Item = Shape> {
         (self.class.shapes(Team::Crew, self.sizes[2]))
-            .filter(|shape| self.triangle.is_none() || shape.tile()[0] == shape.tile()[1])
+            .filter(|shape| {
+                self.triangle.is_none() || (shape.tile()[0] == shape.tile()[1] && shape.tile()[0] < self.sizes[0])
+            })
             .chain(self.whole())
             .filter(|_| !self.has_halves)
     }

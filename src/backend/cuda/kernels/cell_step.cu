@@ -1,7 +1,7 @@
 // Y = a (the sum over cells of H X) + b X + c Y + Z diag(d). A piece of work is one tile of one cell: rows are vectors and
 // columns are nodes. X is gathered as it is copied. The tile's own columns of Z and Y follow as further stages.
 //
-// Cells of one colour share no point. All colours run in one launch: a tile waits before it reads Y, and only there,
+// Cells of one colour share no point. Up to 64 colours run in one launch: a tile waits before it reads Y, and only there,
 // until every tile of the earlier colours is done. Tiles are handed out in order, so those have all started.
 
 constexpr u32 FIRST_TOUCH = 1u << 31;

@@ -12,7 +12,7 @@ constexpr int STEP = ON_HALVES ? 16 : 8;  // values of k in one instruction
 // In c64, one load gives both parts in neighbouring registers. To leave them there, a b is summed as Re a b + Im a (i b):
 // the instruction's halves of k are the parts of a, and its halves of 16 lines are those of the sum. That loads more of
 // B, so it pays only where a warp has many rows.
-#define PAIRED (INPUT == 4 && WARP_M >= 32)
+#define PAIRED (INPUT == 4 && WARP_M >= 24)
 
 Word to_word(Input value) {
   if constexpr (ON_F64) return value;

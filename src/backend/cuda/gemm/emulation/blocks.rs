@@ -42,12 +42,18 @@ impl Blocks {
         let Product { m, n, k, .. } = gemm.product;
         // Equal pieces, of at most about `most`.
         let even = |whole: usize, most: usize, unit: usize| whole.div_ceil(whole.div_ceil(most)).next_multiple_of(unit);
-        let options = [16_384, 8192, 6144, 4096, 3072, 2048, 1024, 256].into_iter().filter_map(|side| {
-            let [rows, columns] = [m, n].map(|whole| even(whole, side, if whole > side { 256 } else { LINES }));
-            let deepest = (room / planes).checked_sub(4 * rows * columns)? / (rows + columns) / DEPTH * DEPTH;
-            let blocks = Self([rows, columns, even(k.min(LONGEST_SUM), (deepest > 0).then_some(deepest)?, DEPTH)]);
-            Some((blocks, blocks.time(machine, gemm, planes)))
-        });
+        const SIDES: [usize; 8] = [16_384, 8192, 6144, 4096, 3072, 2048, 1024, 256];
+        // B's planes are made again for each row of blocks, so tall blocks save work. A diagonal needs square ones.
+        let is_free = gemm.triangle.is_none() && !has_same_lines(gemm);
+        let sides = SIDES.into_iter().flat_map(|height| SIDES.map(|width| [height, width]));
+        let options =
+            sides.filter(|[height, width]| height == width || (is_free && height > width)).filter_map(|sides| {
+                let [rows, columns] = [(m, sides[0]), (n, sides[1])]
+                    .map(|(whole, side)| even(whole, side, if whole > side { 256 } else { LINES }));
+                let deepest = (room / planes).checked_sub(4 * rows * columns)? / (rows + columns) / DEPTH * DEPTH;
+                let blocks = Self([rows, columns, even(k.min(LONGEST_SUM), (deepest > 0).then_some(deepest)?, DEPTH)]);
+                Some((blocks, blocks.time(machine, gemm, planes)))
+            });
         options.min_by(|one, other| one.1.total_cmp(&other.1))
     }
 
