@@ -39,6 +39,9 @@ struct Arguments {
     /// A folder that has a folder of shared libraries for each CPU peer
     #[arg(long, default_value = "target/peers")]
     libraries: PathBuf,
+    /// The shared library of libxsmm 2, as one more peer for real products on one thread
+    #[arg(long)]
+    libxsmm: Option<PathBuf>,
     /// Time only these CPU peers: `faer`, or the names of those folders
     #[arg(long, value_delimiter = ',')]
     peers: Vec<String>,

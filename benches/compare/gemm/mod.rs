@@ -8,6 +8,7 @@ mod first_call;
 mod host_blas;
 mod operands;
 mod plain_faer;
+mod xsmm;
 
 use std::ffi::c_void;
 
@@ -36,6 +37,11 @@ pub struct Addresses {
 pub trait Peer {
     fn call(&self, kind: Kind, case: &Case, addresses: Addresses) -> Result<Call<'_>>;
 
+    /// Whether it can make the call at all.
+    fn serves(&self, _kind: Kind, _case: &Case) -> bool {
+        true
+    }
+
     /// Other ways to make the call, of which a user could search for the best.
     fn alternatives(&self, _kind: Kind, _case: &Case, _addresses: Addresses) -> Result<Vec<Call<'_>>> {
         Ok(Vec::new())
@@ -57,6 +63,10 @@ fn host_peers(bench: &Bench) -> Result<Vec<Box<dyn Peer>>> {
     if bench.wants_peer("faer") {
         names.push("faer");
         peers.push(Box::new(plain_faer::PlainFaer::new(bench.stream.device())?));
+    }
+    if let Some(path) = &bench.arguments.libxsmm {
+        names.push("libxsmm");
+        peers.push(Box::new(xsmm::Xsmm::load(path)?));
     }
     println!("The peer is the fastest of: {}", names.join(", "));
     if peers.is_empty() { Err("none of the peers is installed".into()) } else { Ok(peers) }
@@ -134,7 +144,7 @@ fn run_kind<T: Element>(
             let addresses = Addresses { arrays, tables };
 
             let mut theirs = Vec::new();
-            for peer in peers {
+            for peer in peers.iter().filter(|peer| peer.serves(peer_kind, case)) {
                 let [a, b, c] = peer_arrays;
                 let addresses = Addresses { arrays: [a, if case.form == Form::Gram { a } else { b }, c], tables };
                 let mut call = peer.call(peer_kind, case, addresses)?;
