@@ -173,6 +173,7 @@ impl<T: Element> From<T> for Scalar {
 
 impl Scalar {
     /// The value as a routine on `data_type` will use it: only f64 and c64 sum in f64.
+    #[inline]
     pub(crate) fn for_data(self, name: &str, data_type: DataType) -> crate::Result<c64> {
         let Self(value) = self;
         crate::error::require!(

@@ -32,7 +32,7 @@ pub struct devblas_gemm_member {
 /// A batch of products of any sizes, checked once.
 pub struct devblas_gemm_plan(GemmPlan);
 
-#[inline]
+#[inline(always)]
 fn shape([op_a, op_b]: [devblas_op; 2], [m, n, k]: [i64; 3], [lda, ldb, ldc]: [i64; 3]) -> Result<GemmMember> {
     Ok(GemmMember {
         ops: [op("op_a", op_a)?, op("op_b", op_b)?],
@@ -44,13 +44,13 @@ fn shape([op_a, op_b]: [devblas_op; 2], [m, n, k]: [i64; 3], [lda, ldb, ldc]: [i
     })
 }
 
-#[inline]
+#[inline(always)]
 fn types([a, b, c]: [devblas_data_type; 3]) -> Result<[DataType; 3]> {
     Ok([data_type("a_type", a)?, data_type("b_type", b)?, data_type("c_type", c)?])
 }
 
 /// The body of the single and the strided call.
-#[inline]
+#[inline(always)]
 unsafe fn strided(
     blas: &devblas::Blas,
     shape: GemmMember,

@@ -1,27 +1,33 @@
 //! A kernel with its type erased: a loop for the CPU, and a printer of C for a GPU.
 
 use std::mem::MaybeUninit;
-use std::ptr::with_exposed_provenance;
+use std::ptr::{with_exposed_provenance, with_exposed_provenance_mut};
 
 use super::symbol::{Symbol, print};
 use super::value::Pair;
-use super::{Kernel, Value};
+use super::{Kernel, MAX_OPERANDS, Value};
 use crate::DataType;
-use crate::backend::cpu::vectorised;
+use crate::backend::cpu::{Writer, prefetch, vectorised};
 
-/// The elements of the largest type that a tile holds.
-pub(crate) const TILE: usize = 256;
+/// The elements that a loop computes between its stores. Loads and stores that take turns keep the
+/// memory busy, where a burst of either would wait.
+const CHUNK: usize = 32;
 
-/// Room for [`TILE`] elements of any type.
-#[repr(C, align(64))]
-pub(crate) struct Tile(pub MaybeUninit<[crate::c64; TILE]>);
+/// The arrays of a [`Loop`].
+#[derive(Default)]
+pub(crate) struct Arrays {
+    /// Of the inputs, then the outputs.
+    pub addresses: [usize; MAX_OPERANDS],
+    /// For each input, memory to fetch at the same pace, or 0.
+    pub wanted: [usize; MAX_OPERANDS],
+}
 
-/// Applies a kernel to `count` elements, and leaves each output at the start of its tile.
+/// Applies a kernel to `count` elements.
 ///
 /// # Safety
-/// There is an address for each input, with `count` elements of the compute type, or of its real
-/// part for a real input. There is a tile for each output, with room for `count` of the compute type.
-pub(crate) type Loop = unsafe fn(inputs: &[usize], outputs: &mut [Tile], count: usize);
+/// Each array has `count` elements of the compute type, or of its real part for a real input. An output
+/// overlaps nothing but an input that is the very same array, and suits the writer.
+pub(crate) type Loop = unsafe fn(arrays: &Arrays, count: usize, writer: &Writer);
 
 /// A kernel for one compute type.
 #[derive(Clone, Copy)]
@@ -49,22 +55,53 @@ impl Program {
 
 /// A [`Loop`] that computes in `V`.
 unsafe fn run<K: Kernel<R, N, O>, V: Value, const R: usize, const N: usize, const O: usize>(
-    inputs: &[usize],
-    outputs: &mut [Tile],
+    arrays: &Arrays,
     count: usize,
+    writer: &Writer,
 ) {
-    let reals: [*const V::Real; R] = std::array::from_fn(|input| with_exposed_provenance(inputs[input]));
-    let values: [*const V; N] = std::array::from_fn(|input| with_exposed_provenance(inputs[R + input]));
     vectorised(
-        &mut outputs[..O],
+        &mut (),
         #[inline(always)]
-        move |outputs| {
-            for index in 0..count {
-                // SAFETY: the loop's contract.
-                let results = unsafe { K::apply(read(reals, index), read(values, index)) };
+        move |()| {
+            let Arrays { addresses, wanted } = *arrays;
+            let reals: [*const V::Real; R] = std::array::from_fn(|input| with_exposed_provenance(addresses[input]));
+            let values: [*const V; N] = std::array::from_fn(|input| with_exposed_provenance(addresses[R + input]));
+            let outputs: [*mut V; O] =
+                std::array::from_fn(|output| with_exposed_provenance_mut(addresses[R + N + output]));
+            let compute = std::convert::identity(
+                #[inline(always)]
+                |first: usize, length: usize, chunks: &mut [[MaybeUninit<V>; CHUNK]; O]| {
+                    for (input, &address) in wanted[..R + N].iter().enumerate() {
+                        let size = if input < R { size_of::<V::Real>() } else { size_of::<V>() };
+                        if address != 0 {
+                            prefetch(address + first * size, length * size);
+                        }
+                    }
+                    for index in 0..length.min(CHUNK) {
+                        // SAFETY: the loop's contract.
+                        let results = unsafe { K::apply(read(reals, first + index), read(values, first + index)) };
+                        for (chunk, result) in chunks.iter_mut().zip(&results) {
+                            chunk[index].write(*result);
+                        }
+                    }
+                },
+            );
+            let head = (writer.bytes_to_line(addresses[R + N]) / size_of::<V>()).min(count);
+            let tail = (count - head) % CHUNK;
+            for first in (0..(count - head) / CHUNK).map(|chunk| head + chunk * CHUNK) {
+                let mut chunks = [[MaybeUninit::uninit(); CHUNK]; O];
+                compute(first, CHUNK, &mut chunks);
                 for output in 0..O {
-                    // SAFETY: a tile has room and alignment for `count` values.
-                    unsafe { outputs[output].0.as_mut_ptr().cast::<V>().add(index).write(results[output]) };
+                    // SAFETY: the loop's contract, and the chunk is full.
+                    unsafe { writer.write(chunks[output], outputs[output].add(first).cast()) };
+                }
+            }
+            for (first, length) in [(count - tail, tail), (0, head)].into_iter().filter(|&(_, length)| length > 0) {
+                let mut chunks = [[MaybeUninit::uninit(); CHUNK]; O];
+                compute(first, length, &mut chunks);
+                for (chunk, output) in chunks.iter().zip(outputs) {
+                    // SAFETY: the loop's contract, and the chunk has that many.
+                    unsafe { writer.copy(chunk.as_ptr().cast(), output.add(first).cast(), length * size_of::<V>()) };
                 }
             }
         },

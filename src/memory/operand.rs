@@ -72,6 +72,7 @@ impl<'a> Operand<'a> {
     }
 
     /// The bytes of an operand that has passed [`Self::check_memory`].
+    #[inline(always)]
     pub(crate) fn region(&self) -> Region {
         Region::new(self.address, self.layout, self.data_type.size())
     }

@@ -32,7 +32,7 @@ impl Dimension {
 
 impl Region {
     /// The bytes of a layout whose extent has been checked.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new(start: usize, layout: Layout, element_size: usize) -> Self {
         if layout.is_empty() {
             return Self { start, width: 0, dimensions: [Dimension::SINGLE; 2] };
@@ -64,7 +64,7 @@ impl Region {
         self.start + self.width + self.dimensions[0].reach() + self.dimensions[1].reach()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn overlaps(&self, other: &Self) -> bool {
         self.width > 0 && other.width > 0 && self.start < other.end() && other.start < self.end() && self.meets(other)
     }

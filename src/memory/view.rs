@@ -206,6 +206,7 @@ impl View<'_, Untyped> {
     /// # Safety
     /// The elements that a routine reads must stay valid, and nothing else may write them, until
     /// its work has finished on the stream. The library does not order work on raw pointers.
+    #[inline]
     pub unsafe fn from_raw(pointer: *const c_void, data_type: DataType, layout: Layout) -> Self {
         Self::new(Operand::new(pointer.expose_provenance(), data_type, layout, Owner::Caller))
     }
@@ -216,6 +217,7 @@ impl ViewMut<'_, Untyped> {
     ///
     /// # Safety
     /// As for [`View::from_raw`]. The elements must also be writable, and nothing else may read them.
+    #[inline]
     pub unsafe fn from_raw(pointer: *mut c_void, data_type: DataType, layout: Layout) -> Self {
         Self::new(Operand::new(pointer.expose_provenance(), data_type, layout, Owner::Caller))
     }

@@ -5,9 +5,10 @@ use devblas::{Blas, Buffer, Device, Element, Layout, Matrix, Op, Stream, Triangl
 use rand::prelude::*;
 
 use crate::eigensolvers::known_spectrum;
+use crate::factorisations::invert_triangle;
 use crate::structured::triangular;
 use crate::support::product::{Case, Form, Gaps, OPS, PRECISIONS, Precision};
-use crate::support::trial::trials;
+use crate::support::trial::{Trial, trials};
 use crate::support::{assert_error, in_environment, unit_roundoff};
 
 /// The four full types, and bf16 as storage and as a compute type, which may have kernels of its own.
@@ -47,11 +48,84 @@ fn tiles_of_every_height_and_width() {
     on_each_instruction_set(|| {
         let stream = cpu(1);
         for precision in SUMMED {
-            for (m, n) in (1..=66).flat_map(|m| (1..=9).map(move |n| (m, n))) {
+            for (m, n) in (1..=98).flat_map(|m| (1..=9).map(move |n| (m, n))) {
                 let ops = [OPS[(m + n) % 3], OPS[(m / 3 + n) % 3]];
                 Case::uniform(precision, Form::Strided, ops, [m, n, 1 + (m + n) % 7], 1).check(&stream);
             }
         }
+    });
+}
+
+/// Few rows with a long sum run as pairs, or with few columns as dot products.
+#[test]
+fn pairs_and_dots_of_every_height_and_width() {
+    on_each_instruction_set(|| {
+        let stream = cpu(1);
+        let random = &mut StdRng::seed_from_u64(5);
+        for (precision, m) in SUMMED[..4].iter().flat_map(|&precision| (1..=42).map(move |m| (precision, m))) {
+            for n in (1..=8).chain([29 + m % 8, 70]) {
+                let ops = [
+                    OPS[if n > 8 { m % 2 * (n % 3) } else { random.random_range(0..3) }],
+                    *[Op::N, Op::N, Op::C].choose(random).unwrap(),
+                ];
+                let case = Case::uniform(precision, Form::Strided, ops, [m, n, random.random_range(20..100)], 1);
+                let (alpha, beta) = *[(case.alpha, case.beta), (c64::ONE, c64::ZERO)].choose(random).unwrap();
+                Case { alpha, beta, ..case }.check(&stream);
+            }
+        }
+    });
+}
+
+#[test]
+fn tiny_members_are_packed_in_groups() {
+    on_each_instruction_set(|| {
+        let stream = cpu(1);
+        let random = &mut StdRng::seed_from_u64(6);
+        for trial in 0..400 {
+            let mut sizes = [10, 20, 110].map(|most| random.random_range(1..most));
+            sizes.shuffle(random);
+            let ops = [(); 2].map(|()| *OPS.choose(random).unwrap());
+            let gaps = Gaps { shared: [(); 2].map(|()| random.random_bool(0.2)), ..Gaps::default() };
+            let case =
+                Case::new(SUMMED[trial % 4], Form::Strided, &vec![(ops, sizes); random.random_range(2..20)], gaps);
+            let (alpha, beta) = *[(case.alpha, case.beta), (c64::ONE, c64::ZERO)].choose(random).unwrap();
+            Case { alpha, beta, ..case }.check(&stream);
+        }
+    });
+}
+
+#[test]
+fn outer_products() {
+    on_each_instruction_set(|| {
+        let stream = cpu(1);
+        for trial in 0..108 {
+            let ops = [OPS[trial / 4 % 3], OPS[trial / 12 % 3]];
+            let case = Case::uniform(SUMMED[trial % 4], Form::Strided, ops, [256 + trial % 19, 3, 1], 2);
+            Case { beta: [case.beta, c64::ZERO, c64::ONE][trial / 36], ..case }.check(&stream);
+        }
+    });
+}
+
+fn transposed_sum(trial: &mut Trial) {
+    let (m, n, alpha, beta) = (trial.pick(&[1, 67, 130]), trial.size(), trial.scalar(), trial.scalar());
+    let (op, beta) = (trial.pick(&[Op::T, Op::C]), trial.pick(&[beta, c64::ZERO]));
+    let (a, c) = (trial.block(n, m).with_ops([op, Op::N]), trial.output(m, n, beta));
+    trial.blas.geam(alpha, a.view(), beta, c.view_mut()).unwrap();
+    c.expect(trial.tolerance(0), |member| a.at(member).times(alpha) + c.at(member).times(beta));
+}
+
+#[test]
+fn transposes_of_several_tiles() {
+    on_each_instruction_set(|| trials(40, transposed_sum));
+}
+
+#[test]
+fn triangles_invert_by_halves() {
+    on_each_instruction_set(|| {
+        trials(16, |trial| {
+            let order = trial.pick(&[33, 65, 100]);
+            invert_triangle(trial, order);
+        });
     });
 }
 
@@ -60,11 +134,13 @@ fn products_of_several_blocks() {
     on_each_instruction_set(|| {
         let stream = cpu(1);
         let random = &mut StdRng::seed_from_u64(1);
-        let shapes = [[700, 30, 70], [20, 900, 60], [10, 11, 2100], [131, 130, 270], [2100, 3, 40], [3, 2100, 40]];
+        let shapes =
+            [[2300, 30, 110], [20, 2300, 110], [10, 11, 21_000], [270, 130, 600], [2100, 3, 120], [3, 2100, 120]];
         for (precision, sizes) in SUMMED.into_iter().flat_map(|precision| shapes.map(|sizes| (precision, sizes))) {
             let ops = [(); 2].map(|()| *OPS.choose(random).unwrap());
             let gaps = Gaps { after_column: [(); 3].map(|()| random.random_range(0..3)), ..Gaps::default() };
-            let count = if sizes.contains(&2100) { 2 } else { 1 };
+            // A batch of these is too large for the cache, and is fetched ahead.
+            let count = if sizes.contains(&2100) { 1 + 8 * random.random_range(0..2) } else { 1 };
             Case::new(precision, Form::Strided, &vec![(ops, sizes); count], gaps).check(&stream);
         }
     });
@@ -142,6 +218,7 @@ fn triangular_solves_of_several_strips_and_panels() {
             triangular(trial, order, sides);
         });
         trials(4, |trial| triangular(trial, 130, 700));
+        trials(32, |trial| triangular(trial, 150, 5));
     });
 }
 

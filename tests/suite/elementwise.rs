@@ -1,7 +1,7 @@
 //! Level 1 and the element-wise block operations, against the naive reference.
 
 use devblas::kernel::Input;
-use devblas::{Blas, DataType, Op, Points, Update, c64};
+use devblas::{Blas, Buffer, DataType, Layout, Matrix, Op, Points, Update, c64};
 
 use crate::support::dense::Dense;
 use crate::support::trial::{ALL_TYPES, Block, Trial, trials};
@@ -107,4 +107,17 @@ fn reciprocal_split_and_join() {
         trial.blas.reciprocal(z.view_mut()).unwrap();
         z.expect(trial.tolerance(0), |member| z.at(member).map(|_, _, value| value.inv()));
     });
+}
+
+#[test]
+fn a_product_larger_than_the_cache() {
+    // The odd sizes and the offset give the stores every alignment, and short columns go several at a time.
+    let (stream, rows, cols) = (stream(), 43, 200_003);
+    let values: Vec<_> = (0..rows * cols).map(|index| (index % 1009) as f32).collect();
+    let x = Matrix::from_slice(&stream, rows, cols, &values).unwrap();
+    let y = Matrix::from_slice(&stream, 1, cols, &values[..cols]).unwrap();
+    let mut z = Buffer::<f32>::zeros(&stream, 1 + rows * cols).unwrap();
+    Blas::new(&stream).hadamard(x.view(), y.view(), z.view_mut(1, Layout::new(rows, cols)).unwrap()).unwrap();
+    let expected = values.iter().enumerate().map(|(index, value)| value * values[index / rows]);
+    assert!(z.to_vec(&stream).unwrap().into_iter().eq([0.0].into_iter().chain(expected)));
 }

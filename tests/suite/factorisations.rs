@@ -72,18 +72,23 @@ fn cholesky_names_the_member_and_the_minor() {
     });
 }
 
+pub fn invert_triangle(trial: &mut Trial, n: usize) {
+    let (_, triangle, diagonal) = trial.shape();
+    let spoiled = |i, j, value: c64| if i == j && diagonal == Diagonal::Unit { c64::ZERO } else { value };
+    let a = trial.made(|trial| overlap(trial, n).map(spoiled).only(triangle));
+    trial.blas.trtri(triangle, diagonal, a.view_mut()).unwrap();
+    for (member, found) in a.read().iter().enumerate() {
+        found.assert_near(&found.map(spoiled).only(triangle), 0.0);
+        let product = &found.triangular(triangle, diagonal) * &a.at(member).triangular(triangle, diagonal);
+        product.assert_near(&Dense::identity(n), trial.tolerance(n));
+    }
+}
+
 #[test]
 fn triangles_invert_in_place() {
     trials(48, |trial| {
-        let (n, (_, triangle, diagonal)) = (order(trial), trial.shape());
-        let spoiled = |i, j, value: c64| if i == j && diagonal == Diagonal::Unit { c64::ZERO } else { value };
-        let a = trial.made(|trial| overlap(trial, n).map(spoiled).only(triangle));
-        trial.blas.trtri(triangle, diagonal, a.view_mut()).unwrap();
-        for (member, found) in a.read().iter().enumerate() {
-            found.assert_near(&found.map(spoiled).only(triangle), 0.0);
-            let product = &found.triangular(triangle, diagonal) * &a.at(member).triangular(triangle, diagonal);
-            product.assert_near(&Dense::identity(n), trial.tolerance(n));
-        }
+        let n = order(trial);
+        invert_triangle(trial, n);
     });
 }
 

@@ -1,11 +1,11 @@
 //! Gather, scatter and constraints, against the naive reference.
 
-use devblas::{Constraint, Constraints, IndexMap, Op, Points};
+use devblas::{Blas, Constraint, Constraints, IndexMap, Matrix, Op, Points};
 use rand::prelude::*;
 
 use crate::support::dense::Dense;
 use crate::support::trial::{ALL_TYPES, Block, Trial, trials};
-use crate::support::unit_roundoff;
+use crate::support::{stream, unit_roundoff};
 
 /// The layout, the op that puts points in rows, and the numbers of points and vectors.
 fn arrangement(trial: &mut Trial) -> (Points, Op, usize, usize) {
@@ -26,12 +26,17 @@ fn add_row(to: &mut Dense, target: usize, weight: f64, from: &Dense, source: usi
 
 #[test]
 fn gather_scatter_and_scatter_add() {
-    trials(48, |trial| {
+    trials(96, |trial| {
         let ((points, op, count, vectors), repeats) = (arrangement(trial), trial.pick(&[true, false]));
         let mut indices: Vec<u32> = (0..count as u32).collect();
-        indices.shuffle(&mut trial.random);
+        // Runs of consecutive points move as vectors.
+        let mut runs: Vec<_> = indices.chunks(trial.pick(&[1, 1, 3, 8, 15])).collect();
+        runs.shuffle(&mut trial.random);
+        indices = runs.concat();
         indices.truncate(trial.pick(&[0, count / 2, count, count]));
-        if repeats {
+        if repeats && trial.pick(&[true, false]) {
+            indices = indices.repeat(2);
+        } else if repeats {
             indices = (0..2 * count).map(|_| trial.random.random_range(0..count as u32)).collect();
         }
         let (blas, entries, own) = (trial.blas.clone(), indices.len(), trial.data_type);
@@ -59,6 +64,26 @@ fn gather_scatter_and_scatter_add() {
         }
         x.expect(32.0 * unit_roundoff(own), |_| expected.op(op));
     });
+}
+
+#[test]
+fn a_gather_larger_than_the_cache() {
+    // The odd sizes give the stores every alignment.
+    let (stream, count, vectors) = (stream(), 200_003, 43);
+    let indices: Vec<_> = (0..count).collect::<Vec<_>>().rchunks(15).flatten().copied().collect();
+    let map = IndexMap::new(&stream, &indices, count).unwrap();
+    let values: Vec<_> = (0..count * vectors).map(|index| index as f32).collect();
+    for points in [Points::Rows, Points::Columns] {
+        let (rows, cols) = points.arrange((count, vectors));
+        let x = Matrix::from_slice(&stream, rows, cols, &values).unwrap();
+        let mut z = Matrix::<f32>::zeros(&stream, rows, cols).unwrap();
+        Blas::new(&stream).gather(points, &map, 2.0, None, x.view(), z.view_mut()).unwrap();
+        for (index, found) in z.to_vec(&stream).unwrap().into_iter().enumerate() {
+            let (entry, vector) = points.arrange((index % rows, index / rows));
+            let (i, j) = points.arrange((indices[entry], vector));
+            assert_eq!(found, 2.0 * values[i + j * rows]);
+        }
+    }
 }
 
 #[test]

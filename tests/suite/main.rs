@@ -28,3 +28,4 @@ mod streams;
 mod stress;
 mod structured;
 mod support;
+mod threads;

@@ -63,18 +63,16 @@ unsafe fn strip<T: Standard>(geam: &Geam, member: usize, cols: Range<usize>) -> 
     for top in (0..rows).step_by(height) {
         let tile = top..rows.min(top + height);
         let conjugates = match form.source {
-            Source::General(orientation) if orientation.transposed => {
-                Some(orientation.for_data(T::DATA_TYPE).conjugated)
-            }
+            Source::General(orientation) if orientation.transposed => Some(orientation.conjugated),
             Source::Mirrored(mirror) => {
                 let is_mirrored = |j| rows_in(mirror.stored, true, j, tile.clone()).is_empty();
-                (is_mirrored(cols.start) && is_mirrored(cols.end - 1))
-                    .then_some(mirror.hermitian && T::DATA_TYPE.is_complex())
+                (is_mirrored(cols.start) && is_mirrored(cols.end - 1)).then_some(mirror.hermitian)
             }
             _ => None,
         };
         // Where all of C's tile is overwritten, the transpose goes straight there.
-        let (turned, turned_step) = match beta.is_none() && form.triangle.is_none() {
+        let is_in_place = beta.is_none() && form.triangle.is_none();
+        let (turned, turned_step) = match is_in_place {
             true => (column_of_c(cols.start).wrapping_add(top), geam.c.leading_dimension),
             false => (aside.as_mut_ptr().cast(), HEIGHT + 8),
         };
@@ -86,8 +84,8 @@ unsafe fn strip<T: Standard>(geam: &Geam, member: usize, cols: Range<usize>) -> 
             let [from, to] = [(place(cols.start, top), step), (turned, turned_step)]
                 .map(|(start, step)| (start.expose_provenance(), step * size));
             // SAFETY: A has the tile's transpose, and there is room for the tile.
-            unsafe { transpose(T::DATA_TYPE, [tile.len(), cols.len()], from, to) }?;
-            if beta.is_none() && form.triangle.is_none() && alpha == T::one_impl() && !conjugates {
+            unsafe { transpose(T::DATA_TYPE, [tile.len(), cols.len()], conjugates, from, to) }?;
+            if is_in_place && alpha == T::one_impl() {
                 continue;
             }
         }
@@ -101,14 +99,10 @@ unsafe fn strip<T: Standard>(geam: &Geam, member: usize, cols: Range<usize>) -> 
                     // SAFETY: each range is part of this column of C, and a transpose has filled its tile.
                     unsafe {
                         match form.source {
-                            _ if let Some(conjugates) = conjugates => {
-                                let turned = turned.add((j - cols.start) * turned_step);
-                                // Each is compiled apart. The compiler must see that a source is the column itself.
-                                match (turned == column.start.add(top), conjugates) {
-                                    (true, false) => column.update(part, |i| *column.start.add(i)),
-                                    (true, true) => column.update(part, |i| T::conj_impl(&*column.start.add(i))),
-                                    _ => column.update(part, |i| conjugated(*turned.add(i - top), conjugates)),
-                                }
+                            // The compiler must see that the source is the column itself.
+                            _ if conjugates.is_some() && is_in_place => column.update(part, |i| *column.start.add(i)),
+                            _ if conjugates.is_some() => {
+                                column.update(part, |i| *turned.add((j - cols.start) * turned_step + i - top));
                             }
                             Source::Ones => column.update(part, |_| T::one_impl()),
                             Source::General(orientation) => {

@@ -5,28 +5,25 @@ use std::mem::MaybeUninit;
 use std::slice;
 
 use super::runs::{Runs, offset, share};
-use super::simd::{AHEAD, PIECE, Writer, vectorised};
+use super::simd::{AHEAD, Writer, vectorised};
 use super::{Threads, halves, pointer};
-use crate::kernel::program::Tile;
+use crate::kernel::program::Arrays;
 use crate::kernel::{MAX_OPERANDS, Map, Slot};
 use crate::scalar::with_type;
 use crate::{DataType, Element, Result, c64};
+
+/// Room for elements of any type.
+#[repr(C, align(64))]
+struct Tile(MaybeUninit<[u8; 4096]>);
 
 /// # Safety
 /// As for [`Queue::run`](crate::backend::Queue::run).
 pub(super) unsafe fn run(threads: &Threads, map: &Map) -> Result<()> {
     let bytes = map.slots.iter().filter(|slot| slot.steps[0] > 0).map(|slot| slot.data_type.size()).sum();
     // SAFETY: the caller's contract, and no two tasks have the same position.
-    share(threads, map.shape, bytes, &|runs| {
-        vectorised(
-            &mut (),
-            #[inline(always)]
-            |()| unsafe { run_share(map, runs) },
-        )
-    })
+    share(threads, map.shape, bytes, &|runs| unsafe { run_share(map, runs) })
 }
 
-#[inline(always)]
 unsafe fn run_share(map: &Map, runs: Runs) {
     let (inputs, outputs) = map.slots.split_at(map.inputs);
     let mut tiles = [const { Tile(MaybeUninit::uninit()) }; MAX_OPERANDS + 1];
@@ -38,25 +35,23 @@ unsafe fn run_share(map: &Map, runs: Runs) {
     let output_bytes = map.shape.iter().product::<usize>() * size;
     let is_dense = outputs.iter().all(|output| output.steps[1] == map.shape[0]);
     let run_bytes = map.shape[0] * if is_dense { map.shape[1] } else { 1 } * size;
-    let writer = Writer::new(if in_place { 0 } else { output_bytes }, run_bytes);
+    let [writer, to_tiles] = [if in_place { 0 } else { output_bytes }, 0].map(|bytes| Writer::new(bytes, run_bytes));
     // What each input's tile holds, so that a repeated operand is converted only once.
     let mut held = [(0, [0; 2]); MAX_OPERANDS];
-    let (mut addresses, mut wanted) = ([0; MAX_OPERANDS], [(0, 0); MAX_OPERANDS]);
+    let mut arrays = Arrays::default();
 
     let (is_large, longest) = (output_bytes >= 4 << 20, size_of::<Tile>() / map.compute.size());
     let mut runs = runs.no_longer_than(size_of::<Tile>() / map.compute.size());
     while let Some((position, sizes @ [rows, columns])) = runs.next_columns() {
-        let (count, mut streams) = (rows * columns, 0);
+        let count = rows * columns;
         for (index, (slot, tile)) in inputs.iter().zip(&mut *input_tiles).enumerate() {
             let from = Array::at(slot, position);
             let to = Array::of(tile, if index < map.program.reals { map.compute.real() } else { map.compute }, rows);
             let is_contiguous = from.is_contiguous(sizes);
-            if is_large && is_contiguous && (from.steps[1] > 0 || map.shape[0] > longest) {
-                wanted[streams] = (from.address + AHEAD, (PIECE * from.data_type.size()) >> size.ilog2());
-                streams += 1;
-            }
+            let is_streamed = is_large && is_contiguous && (from.steps[1] > 0 || map.shape[0] > longest);
+            arrays.wanted[index] = if is_streamed { from.address + AHEAD } else { 0 };
             let is_ready = is_contiguous && from.data_type == to.data_type && !slot.conjugated;
-            addresses[index] = if is_ready { from.address } else { to.address };
+            arrays.addresses[index] = if is_ready { from.address } else { to.address };
             let (address, [held_rows, held_columns]) = held[index];
             let is_held = address == from.address
                 && if columns == 1 { held_rows >= rows } else { held_rows == rows && held_columns >= columns };
@@ -66,11 +61,16 @@ unsafe fn run_share(map: &Map, runs: Runs) {
                 unsafe { convert(from, to, sizes, slot.conjugated) };
             }
         }
-        // SAFETY: each address now has `count` elements of the type that the loop reads.
-        unsafe { (map.program.run)(&addresses, output_tiles, count) };
-        for (slot, tile) in outputs.iter().zip(&mut *output_tiles) {
+        let is_direct =
+            outputs.iter().all(|slot| slot.data_type == map.compute && Array::at(slot, position).is_contiguous(sizes));
+        for ((slot, tile), address) in outputs.iter().zip(&mut *output_tiles).zip(&mut arrays.addresses[inputs.len()..])
+        {
+            *address = if is_direct { Array::at(slot, position) } else { Array::of(tile, map.compute, rows) }.address;
+        }
+        // SAFETY: each address now has `count` elements of the type that the loop reads or writes.
+        unsafe { (map.program.run)(&arrays, count, if is_direct { &writer } else { &to_tiles }) };
+        for (slot, tile) in outputs.iter().zip(&mut *output_tiles).filter(|_| !is_direct) {
             let (mut from, to) = (Array::of(tile, map.compute, rows), Array::at(slot, position));
-            let wanted = &wanted[..std::mem::take(&mut streams)];
             // SAFETY: the columns lie within the output, and the loop has written the tile.
             unsafe {
                 if !to.is_contiguous(sizes) {
@@ -81,7 +81,7 @@ unsafe fn run_share(map: &Map, runs: Runs) {
                     let narrowed = Array::of(narrowed, to.data_type, rows);
                     convert(std::mem::replace(&mut from, narrowed), narrowed, sizes, false);
                 }
-                writer.copy_fetching(pointer(from.address), pointer(to.address), count * to.data_type.size(), wanted);
+                writer.copy(pointer(from.address), pointer(to.address), count * to.data_type.size());
             }
         }
     }

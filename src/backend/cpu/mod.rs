@@ -29,7 +29,7 @@ use crate::ops::Operation;
 use crate::{MemoryInfo, Properties, Result};
 pub(crate) use gemm::instruction_set;
 use queue::CpuQueue;
-pub(crate) use simd::vectorised;
+pub(crate) use simd::{Writer, prefetch, vectorised};
 use threads::Threads;
 
 pub(crate) struct Cpu {
@@ -49,11 +49,7 @@ impl Cpu {
 
     /// Runs `task` on each index below `count`, across the threads.
     pub(crate) fn for_each(&self, count: usize, task: &(dyn Fn(usize) + Sync)) -> Result<()> {
-        if self.threads.count().min(count) > 1 {
-            return self.threads.for_each(count, task);
-        }
-        (0..count).for_each(task);
-        Ok(())
+        self.threads.for_each(count, task)
     }
 
     /// Runs an operation to its end.

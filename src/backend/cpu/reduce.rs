@@ -16,7 +16,7 @@ use crate::{Element, Result, c64};
 /// The lanes along one vector, which fit in registers.
 const ALONG: usize = 16;
 /// The most vectors that a task takes. If they are interleaved, each is a lane.
-const ACROSS: usize = 2048;
+const ACROSS: usize = 512;
 /// The lanes across vectors that share one prefetch.
 const GROUP: usize = 32;
 /// Long vectors are cut into slices until there are this many tasks.

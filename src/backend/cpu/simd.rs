@@ -1,9 +1,7 @@
 //! Wide instructions, chosen at run time, and stores that bypass the cache.
 
 /// How many bytes ahead of its use memory is fetched.
-pub(super) const AHEAD: usize = 4096;
-/// The bytes that [`Writer::copy_fetching`] stores between prefetches.
-pub(super) const PIECE: usize = 256;
+pub(super) const AHEAD: usize = 8192;
 
 /// Runs `body`, which must be inlined, compiled for AVX-512 or AVX2 if the processor has them.
 /// Passing `output` apart tells the compiler that nothing else points into it.
@@ -29,9 +27,8 @@ pub(crate) fn vectorised<T: ?Sized>(output: &mut T, body: impl FnOnce(&mut T)) {
 
 /// Writes one thread's share of an output. An output too large for the cache goes straight to
 /// memory, which saves reading each line before it is overwritten.
-pub(super) struct Writer {
+pub(crate) struct Writer {
     /// The bytes in the widest store that goes straight to memory, or 0 if none should.
-    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
     widest: usize,
 }
 
@@ -51,7 +48,7 @@ impl Writer {
     /// # Safety
     /// As for [`std::ptr::copy_nonoverlapping`]. Nothing touches `to` again until this writer drops.
     #[inline]
-    pub(super) unsafe fn copy(&self, from: *const u8, to: *mut u8, bytes: usize) {
+    pub(crate) unsafe fn copy(&self, from: *const u8, to: *mut u8, bytes: usize) {
         #[cfg(target_arch = "x86_64")]
         if self.widest > 0 && (to.addr() | bytes).is_multiple_of(4) {
             // SAFETY: the same contract, and the drop fences the stores.
@@ -61,34 +58,10 @@ impl Writer {
         unsafe { to.copy_from_nonoverlapping(from, bytes) };
     }
 
-    /// [`Self::copy`], which with each [`PIECE`] fetches the next few bytes of each of `wanted`: an address, and
-    /// how many. Loads and stores that take turns keep the memory busy, where a burst of either would wait.
-    ///
-    /// # Safety
-    /// As for [`Self::copy`].
-    #[inline(always)]
-    pub(super) unsafe fn copy_fetching(&self, from: *const u8, to: *mut u8, bytes: usize, wanted: &[(usize, usize)]) {
-        let head = (to.addr().wrapping_neg() % 64).min(bytes);
-        for index in 0..bytes.div_ceil(PIECE) {
-            for &(address, pace) in wanted {
-                // The usual pace is compiled apart.
-                if pace == PIECE {
-                    prefetch(address + index * PIECE, PIECE)
-                } else {
-                    prefetch(address + index * pace, pace)
-                }
-            }
-            let at = head + index * PIECE;
-            if at + PIECE <= bytes {
-                // SAFETY: the same contract, and the piece is within the bytes.
-                unsafe { self.write(from.add(at).cast::<[u8; PIECE]>().read(), to.add(at).cast()) };
-            }
-        }
-        let tail = (bytes - head) % PIECE;
-        for (at, length) in [(0, head), (bytes - tail, tail)].into_iter().filter(|&(_, length)| length > 0) {
-            // SAFETY: as above.
-            unsafe { self.copy(from.add(at), to.add(at), length) };
-        }
+    /// How many bytes from an address are best written apart, so that wide stores can take the rest.
+    #[inline]
+    pub(crate) fn bytes_to_line(&self, address: usize) -> usize {
+        if self.widest > 0 { address.wrapping_neg() % 64 } else { 0 }
     }
 
     /// [`Self::copy`] of a value that may be in registers.
@@ -97,7 +70,7 @@ impl Writer {
     /// `T` has no padding, and `to` is valid for one at any alignment. Nothing touches it again until this
     /// writer drops.
     #[inline(always)]
-    pub(super) unsafe fn write<T: Copy>(&self, value: T, to: *mut T) {
+    pub(crate) unsafe fn write<T: Copy>(&self, value: T, to: *mut T) {
         #[cfg(target_arch = "x86_64")]
         if self.widest > 0 && size_of::<T>().is_multiple_of(4) {
             use std::arch::x86_64::*;
@@ -160,7 +133,7 @@ unsafe fn copy_past_cache(from: *const u8, to: *mut u8, bytes: usize) {
 /// Asks for memory that will soon be read. The range need not be valid.
 #[inline(always)]
 #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
-pub(super) fn prefetch(address: usize, bytes: usize) {
+pub(crate) fn prefetch(address: usize, bytes: usize) {
     #[cfg(target_arch = "x86_64")]
     for line in 0..bytes.div_ceil(64) {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};

@@ -34,8 +34,7 @@ unsafe fn member<T: Standard<Real: Standard<Real = T::Real>>>(
     parallelism: Par,
 ) -> Result<()> {
     let ([rows, cols, _], routines) = (solve.sizes, T::routines());
-    let alone = Threads::new(1);
-    let threads = if matches!(parallelism, Par::Seq) { &alone } else { threads };
+    let threads = threads.if_parallel(parallelism);
     // SAFETY: the caller's contract. Each arm takes the operands that its task describes.
     unsafe {
         let (input, output) = (|| solve.a.input::<T>(index, rows, cols), || solve.a.output::<T>(index, rows, cols));

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use std::thread::{self, JoinHandle};
 use std::{fmt, io};
 
+use faer::Par;
 use parking_lot::Mutex;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -32,12 +33,18 @@ impl Drop for Threads {
 }
 
 impl Threads {
-    pub(super) fn new(count: usize) -> Self {
-        Self { count, board: OnceLock::new(), pool: OnceLock::new(), started: Mutex::default() }
+    pub(super) const fn new(count: usize) -> Self {
+        Self { count, board: OnceLock::new(), pool: OnceLock::new(), started: Mutex::new(Vec::new()) }
     }
 
     pub(super) fn count(&self) -> usize {
         self.count
+    }
+
+    /// These threads for a task that they share, and otherwise only the caller.
+    pub(super) fn if_parallel(&self, parallelism: Par) -> &Self {
+        static ALONE: Threads = Threads::new(1);
+        if matches!(parallelism, Par::Seq) { &ALONE } else { self }
     }
 
     fn spawn(&self, index: usize, life: impl FnOnce() + Send + 'static) -> io::Result<()> {
@@ -63,6 +70,10 @@ impl Threads {
 
     /// Runs `task` on each index below `tasks`. The caller starts at once, and workers join in as they wake.
     pub(super) fn for_each(&self, tasks: usize, task: &(dyn Fn(usize) + Sync)) -> Result<()> {
+        if self.count.min(tasks) <= 1 {
+            (0..tasks).for_each(task);
+            return Ok(());
+        }
         let board = self.board.get_or_init(|| {
             let board = Arc::<Board>::default();
             for (index, own) in (1..self.count).zip(std::iter::repeat(board.clone())) {
@@ -73,7 +84,7 @@ impl Threads {
             Ok(board)
         });
         let (next, run) = (AtomicUsize::new(0), tasks.div_ceil(16 * self.count).max(1));
-        board.as_ref().map_err(Clone::clone)?.share(self.count.min(tasks).saturating_sub(1), &|| {
+        board.as_ref().map_err(Clone::clone)?.share(self.count.min(tasks) - 1, &|| {
             let starts = std::iter::repeat_with(|| next.fetch_add(run, Relaxed)).take_while(|&start| start < tasks);
             starts.flat_map(|start| start..tasks.min(start + run)).for_each(task);
         });

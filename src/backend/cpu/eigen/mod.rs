@@ -177,11 +177,7 @@ fn hermitian_product<'a, T: Standard>(
             *outcome.lock() = Err(error);
         }
     };
-    if parts == 1 {
-        task(0)
-    } else {
-        threads.for_each(parts, &task)?
-    }
+    threads.for_each(parts, &task)?;
     let (total, others) = sums[..parts * order].split_at_mut(order);
     for (part, other) in others.chunks(order).enumerate() {
         total.iter_mut().zip(other).skip(boundary(part + 1)).for_each(|(total, &term)| *total += term);

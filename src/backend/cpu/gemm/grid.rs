@@ -53,7 +53,7 @@ impl<'a> Grid<'a> {
         let (kernels, depth) = (self.plan.kernels, self.sizes[2]);
         let steps = match self.plan.shape.method {
             Method::Tiles => depth,
-            Method::Pairs => depth / 2,
+            Method::Pairs => depth * kernels.parts / 2,
             Method::Dots => kernels.vectors(depth),
         };
         self.strips.count() * self.panels.count() * steps
@@ -98,7 +98,7 @@ impl<'a> Grid<'a> {
         let (steps @ [down, across], bytes) = (shape.steps[0], kernels.vector_bytes);
         let copier = match shape.method {
             Method::Dots => kernels.copier([depth, rows], [across, down], kernels.line(depth)),
-            Method::Pairs => kernels.pairer([rows, depth], steps),
+            Method::Pairs => kernels.pairer([rows, depth], steps, shape.conjugated),
             Method::Tiles if self.strips.count() == 1 => kernels.copier([rows, depth], steps, kernels.line(rows)),
             Method::Tiles => {
                 let count = if members.steps[0] == 0 { 1 } else { members.count };

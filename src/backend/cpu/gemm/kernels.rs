@@ -6,7 +6,7 @@ use super::dots::Dots;
 use super::hermitian::{Mirror, Pass};
 use super::job::Job;
 use super::outer::Outer;
-use super::pack::{Interleaving, Lines, Straight, Transposing};
+use super::pack::{Lines, Pairing, Straight, Transposing};
 use super::pairs::Pairs;
 use super::simd::*;
 use super::solve::Substitute;
@@ -37,7 +37,7 @@ pub(super) struct Kernels {
     pub transpose: Compiled<Lines>,
     /// To pairs, from a row-major matrix and from a column-major one.
     pub transpose_pairs: Compiled<Lines>,
-    pub interleave: Compiled<Lines>,
+    pub pair: Compiled<Lines>,
     pub outer: Compiled<Job>,
     pub mirror: Compiled<Pass>,
     /// For the best tiles.
@@ -107,7 +107,7 @@ macro_rules! kernels {
             vector_bytes: <$simd>::BYTES,
             block_bytes: $block_bytes,
             tiles: &[$(&[$(<$simd>::compiled::<Multiply<$real, $parts, $height, $width>>),+]),+],
-            pairs: &[$(&[$(<$simd>::compiled::<Pairs<$real, $pairs_height, $pairs_width, { usize::div_ceil($pairs_height, 2) }>>),+]),*],
+            pairs: &[$(&[$(<$simd>::compiled::<Pairs<$real, $parts, $pairs_height, $pairs_width, { usize::div_ceil($pairs_height, 2) }>>),+]),*],
             dots: &[$(&[$(<$simd>::compiled::<Dots<$real, $parts, $rows, $dots_width>>),+]),*],
             strip: $strip,
             substitute: <$simd>::compiled::<Substitute<$real, $parts, $strip>>,
@@ -121,9 +121,9 @@ macro_rules! kernels {
                 <$simd>::compiled::<Straight<5>>,
                 <$simd>::compiled::<Straight<6>>,
             ],
-            transpose: <$simd>::compiled::<Transposing<{ <$simd>::BYTES / $parts / size_of::<$real>() }>>,
-            transpose_pairs: <$simd>::compiled::<Transposing<{ <$simd>::BYTES / 2 / size_of::<$real>() }>>,
-            interleave: <$simd>::compiled::<Interleaving<{ size_of::<$real>() }>>,
+            transpose: <$simd>::compiled::<Transposing<$real, { <$simd>::BYTES / $parts / size_of::<$real>() }>>,
+            transpose_pairs: <$simd>::compiled::<Transposing<$real, { <$simd>::BYTES / 2 / size_of::<$real>() }>>,
+            pair: <$simd>::compiled::<Pairing<$real, $parts>>,
         }
     };
     ($simd:ty, $block_bytes:expr, real $real:tt, complex $complex:tt) => {
@@ -152,7 +152,7 @@ const AVX512: InstructionSet = InstructionSet {
         complex {
             strip: 4,
             tiles: {1: [1 2 3 4 5 6] 2: [1 2 3 4] 3: [1 2 3 4] 4: [1 2 3] 5: [1 2] 6: [1 2]},
-            pairs: {},
+            pairs: {1: [1 2 3 4 5 6 7 8] 2: [1 2 3 4 5 6 7 8] 3: [1 2 3 4 5 6 7 8]},
             dots: {1: [1 2 3 4 5 6] 2: [1 2 3 4 5 6]},
         }
     ),

@@ -103,7 +103,7 @@ pub(super) unsafe fn run(threads: &Threads, gemm: &Gemm) -> Result<()> {
 pub(super) fn product<T: Element>(
     threads: &Threads,
     triangle: Option<Triangle>,
-    alpha: f64,
+    alpha: impl Into<c64>,
     [(a, op_a), (b, op_b)]: [(MatRef<'_, T>, Op); 2],
     beta: f64,
     c: MatMut<'_, T>,
@@ -159,19 +159,22 @@ unsafe fn run_alone(set: &InstructionSet, job: &Job) {
     }
 }
 
-/// Writes a matrix of `sizes` from its transpose. Each is an address and a leading dimension in bytes.
+/// Writes a matrix of `sizes` from its transpose or its adjoint. Each is an address and a leading dimension in bytes.
 ///
 /// # Safety
 /// Both are valid for the standard type, and they are apart.
 pub(super) unsafe fn transpose(
     data_type: DataType,
     sizes: [usize; 2],
+    conjugates: bool,
     from: (usize, usize),
     to: (usize, usize),
 ) -> Result<()> {
     let kernels = InstructionSet::chosen()?.kernels(data_type);
+    let mut copier = kernels.copier(sizes, [from.1, kernels.size], to.1);
+    copier.lines.conjugated[0] = conjugates && data_type.is_complex();
     // SAFETY: the caller's contract, and the processor has the chosen kernels.
-    unsafe { kernels.copy(sizes, (from.0, [from.1, kernels.size]), to) };
+    unsafe { copier.run(from.0, to.0) };
     Ok(())
 }
 

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use super::job::Job;
 use super::pointer;
 use super::simd::{Real, Routine, Simd, prefetch};
-use super::tile::{alternate, load_column, scale, scale_add, store_column};
+use super::tile::{alternate, load_column, scale, scale_add, signs, store_column};
 use crate::backend::cpu::simd::AHEAD;
 use crate::c64;
 
@@ -26,20 +26,17 @@ impl<R: Real, const PARTS: usize> Routine for Outer<R, PARTS> {
     unsafe fn run<S: Simd>(job: &mut Job, a: usize, b: usize, c: usize) {
         let ([m, n, _], [_, [_, b_step], [_, c_step]]) = (job.sizes(), job.steps());
         let (bytes, beta) = (m * size_of::<[R; PARTS]>(), job.beta);
-        let [a_sign, b_sign] = job.orientations.map(|orientation| if orientation.conjugated { -1.0 } else { 1.0 });
+        let [a_sign, b_sign] = signs(job.orientations.map(|orientation| orientation.conjugated));
         for j in 0..n {
-            // SAFETY: the routine's contract. What is past a column's end is masked.
+            // SAFETY: the routine's contract.
             unsafe {
                 let part = |part: usize| pointer::<R>(b + j * b_step).add(part).read().to_c64().re;
                 let element = c64::new(part(0), if PARTS == 2 { b_sign * part(1) } else { 0.0 });
-                let (c, signs) = (c + j * c_step, alternate::<S, R>(1.0, a_sign));
-                let factors = [job.alpha, element, beta];
-                for offset in (0..bytes / S::BYTES).map(|vector| vector * S::BYTES) {
-                    prefetch(c + offset + AHEAD);
-                    Self::step::<S>([a + offset, c + offset], factors, signs, None);
-                }
-                if let rest @ 1.. = bytes % S::BYTES {
-                    Self::step::<S>([a + bytes - rest, c + bytes - rest], factors, signs, Some(S::mask(rest)));
+                let factor = if job.alpha.im == 0.0 { element * job.alpha.re } else { element * job.alpha };
+                // Each call is compiled apart, so that the usual β costs nothing.
+                match beta == c64::ONE {
+                    true => Self::column::<S>([a, c + j * c_step], bytes, [factor, c64::ONE], a_sign),
+                    false => Self::column::<S>([a, c + j * c_step], bytes, [factor, beta], a_sign),
                 }
             }
         }
@@ -47,18 +44,35 @@ impl<R: Real, const PARTS: usize> Routine for Outer<R, PARTS> {
 }
 
 impl<R: Real, const PARTS: usize> Outer<R, PARTS> {
-    /// c ← α (a b) + β c, on one vector. The signs conjugate a.
+    /// c ← factor a + β c, where the sign goes with the imaginary parts of a.
     #[inline(always)]
-    unsafe fn step<S: Simd>([a, c]: [usize; 2], [alpha, b, beta]: [c64; 3], signs: S::Vector, mask: Option<S::Mask>) {
-        // SAFETY: the routine's contract.
+    unsafe fn column<S: Simd>([a, c]: [usize; 2], bytes: usize, [factor, beta]: [c64; 2], sign: f64) {
+        // SAFETY: the routine's contract. What is past the column's end is masked.
         unsafe {
-            let [a] = load_column::<S, 1>(a, mask);
-            let product = scale::<S, R, PARTS>(b, if PARTS == 2 { S::multiply::<R>(a, signs) } else { a });
-            let mut sum = scale::<S, R, PARTS>(alpha, product);
-            if beta != c64::ZERO {
-                sum = scale_add::<S, R, PARTS>(beta, load_column::<S, 1>(c, mask)[0], sum);
+            let signs = alternate::<S, R>(1.0, sign);
+            let step = std::convert::identity(
+                #[inline(always)]
+                |offset: usize, mask| {
+                    let [a] = load_column::<S, 1>(a + offset, mask);
+                    let a = if PARTS == 2 { S::multiply::<R>(a, signs) } else { a };
+                    let sum = match beta == c64::ZERO {
+                        true => scale::<S, R, PARTS>(factor, a),
+                        false => scale_add::<S, R, PARTS>(
+                            factor,
+                            a,
+                            scale::<S, R, PARTS>(beta, load_column::<S, 1>(c + offset, mask)[0]),
+                        ),
+                    };
+                    store_column::<S, 1>(c + offset, mask, &[sum]);
+                },
+            );
+            for offset in (0..bytes / S::BYTES).map(|vector| vector * S::BYTES) {
+                prefetch(c + offset + AHEAD);
+                step(offset, None);
             }
-            store_column::<S, 1>(c, mask, &[sum]);
+            if let rest @ 1.. = bytes % S::BYTES {
+                step(bytes - rest, Some(S::mask(rest)));
+            }
         }
     }
 }

@@ -1,8 +1,10 @@
 //! Copies that put a block of an operand in the order in which the kernels read it.
 
+use std::marker::PhantomData;
+
 use super::kernels::Kernels;
-use super::simd::{Compiled, Routine, Simd};
-use super::tile::{Repeat, load_column, store_column};
+use super::simd::{Compiled, Real, Routine, Simd};
+use super::tile::{Repeat, alternate, load_column, signs, store_column};
 
 /// A copy to a column-major matrix. Its routine takes the source's address and the destination's.
 pub(super) struct Lines {
@@ -17,6 +19,8 @@ pub(super) struct Lines {
     columns: usize,
     /// Whether the destination's columns are whole vectors, whose rest may be filled with anything from the source.
     pub is_padded: bool,
+    /// Whether a transpose conjugates, and for complex pairs whether B is conjugated too.
+    pub conjugated: [bool; 2],
 }
 
 /// A copy and the routine for it.
@@ -41,23 +45,31 @@ impl Kernels {
     pub(super) fn copier(&self, [rows, columns]: [usize; 2], [down, across]: [usize; 2], to_step: usize) -> Copier {
         let (routine, from_step) = match across == self.size {
             true => (self.transpose, down),
-            false => (self.copies[self.vectors(rows).min(self.copies.len()) - 1], across),
+            false => (self.copies[self.vectors(rows) - 1], across),
         };
         let (column_bytes, row_bytes) = (rows * self.size, columns * self.size);
-        let lines =
-            Lines { repeat: Repeat::ONCE, from_step, to_step, column_bytes, row_bytes, columns, is_padded: false };
+        let lines = Lines {
+            repeat: Repeat::ONCE,
+            from_step,
+            to_step,
+            column_bytes,
+            row_bytes,
+            columns,
+            is_padded: false,
+            conjugated: [false; 2],
+        };
         Copier { routine, lines }
     }
 
-    /// To the A of [`super::pairs::Pairs`].
+    /// To a matrix of pairs, for [`super::pairs::Pairs`]. A complex source is column-major.
     #[inline]
-    pub(super) fn pairer(&self, sizes @ [rows, _]: [usize; 2], steps: [usize; 2]) -> Copier {
+    pub(super) fn pairer(&self, sizes @ [rows, _]: [usize; 2], steps: [usize; 2], conjugated: [bool; 2]) -> Copier {
         let Copier { lines, .. } = self.copier(sizes, steps, self.line(2 * rows));
-        match steps[1] == self.size {
-            true => {
+        match steps[0] == self.size {
+            true => Copier { routine: self.pair, lines: Lines { from_step: steps[1], conjugated, ..lines } },
+            false => {
                 Copier { routine: self.transpose_pairs, lines: Lines { column_bytes: 2 * rows * self.size, ..lines } }
             }
-            false => Copier { routine: self.interleave, lines },
         }
     }
 
@@ -96,9 +108,9 @@ impl<const HEIGHT: usize> Routine for Straight<HEIGHT> {
 
 /// For a row-major source, a square at a time. A vector holds `LANES` elements. If a row ends within
 /// an element, the rest of that is zero.
-pub(super) struct Transposing<const LANES: usize>;
+pub(super) struct Transposing<R, const LANES: usize>(PhantomData<R>);
 
-impl<const LANES: usize> Routine for Transposing<LANES> {
+impl<R: Real, const LANES: usize> Routine for Transposing<R, LANES> {
     type Setup = Lines;
 
     #[inline(always)]
@@ -121,7 +133,7 @@ impl<const LANES: usize> Routine for Transposing<LANES> {
     }
 }
 
-impl<const LANES: usize> Transposing<LANES> {
+impl<R: Real, const LANES: usize> Transposing<R, LANES> {
     /// Takes up to `LANES` rows. Few columns need fewer shuffles, so a last square is compiled for several widths.
     #[inline(always)]
     unsafe fn rows<S: Simd>(lines: &Lines, [from, to]: [usize; 2], rows: usize, mask: Option<S::Mask>) {
@@ -135,9 +147,9 @@ impl<const LANES: usize> Transposing<LANES> {
             if rest > 0 {
                 let (sizes, masks) = ([rows, rest.div_ceil(S::BYTES / LANES)], [Some(S::mask(rest)), mask]);
                 match sizes[1] {
-                    ..=2 => Self::square::<S, 2>(lines, at(whole), sizes, masks),
-                    ..=4 => Self::square::<S, 4>(lines, at(whole), sizes, masks),
-                    ..=8 => Self::square::<S, 8>(lines, at(whole), sizes, masks),
+                    1..=2 => Self::square::<S, 2>(lines, at(whole), sizes, masks),
+                    3..=4 => Self::square::<S, 4>(lines, at(whole), sizes, masks),
+                    5..=8 => Self::square::<S, 8>(lines, at(whole), sizes, masks),
                     _ => Self::square::<S, LANES>(lines, at(whole), sizes, masks),
                 }
             }
@@ -161,6 +173,11 @@ impl<const LANES: usize> Transposing<LANES> {
                     from = from.wrapping_add(lines.from_step);
                 }
             }
+            if lines.conjugated[0] {
+                for vector in &mut square {
+                    *vector = S::multiply::<R>(*vector, alternate::<S, R>(1.0, -1.0));
+                }
+            }
             // A perfect shuffle rotates the bits of an element's index by one place.
             for _ in 0..LANES.ilog2() {
                 let old = square;
@@ -178,35 +195,57 @@ impl<const LANES: usize> Transposing<LANES> {
     }
 }
 
-/// For a column-major source whose elements have `SIZE` bytes, to a matrix of pairs.
-pub(super) struct Interleaving<const SIZE: usize>;
+/// For a column-major source, to a matrix of pairs. Real columns are interleaved two by two. With signs
+/// s and t for the conjugations, a complex a becomes the two rows (a′, −s t a″) and (s a″, t a′).
+pub(super) struct Pairing<R, const PARTS: usize>(PhantomData<R>);
 
-impl<const SIZE: usize> Routine for Interleaving<SIZE> {
+impl<R: Real, const PARTS: usize> Routine for Pairing<R, PARTS> {
     type Setup = Lines;
 
     #[inline(always)]
     unsafe fn run<S: Simd>(lines: &mut Lines, from: usize, to: usize, _: usize) {
         let Lines { repeat, from_step, to_step, column_bytes, columns, .. } = *lines;
+        let (whole, rest) = (column_bytes / S::BYTES, column_bytes % S::BYTES);
         for [from, to, _] in repeat.from([from, to, 0]) {
-            for offset in (0..column_bytes.div_ceil(S::BYTES)).map(|vector| vector * S::BYTES) {
+            for pair in 0..(columns * PARTS).div_ceil(2) {
+                let (from, to) = (from + pair * (2 / PARTS) * from_step, to + pair * to_step);
+                let has_second = 2 * pair + 1 < columns;
                 // SAFETY: the routine's contract. What is past either matrix is masked or skipped.
                 unsafe {
-                    let mask = S::mask((column_bytes - offset).min(S::BYTES));
-                    for pair in 0..columns.div_ceil(2) {
-                        let (from, to) = (from + 2 * pair * from_step + offset, to + pair * to_step + 2 * offset);
-                        let second = if 2 * pair + 1 < columns {
-                            S::load_masked(from + from_step, mask)
-                        } else {
-                            S::splat(0f32)
-                        };
-                        let [low, high] = S::interleave(SIZE, S::load_masked(from, mask), second);
-                        S::store(to, low);
-                        if 2 * offset + S::BYTES < to_step {
-                            S::store(to + S::BYTES, high);
+                    for vector in 0..whole {
+                        let pairs = Self::pairs::<S>(lines, from + vector * S::BYTES, has_second, None);
+                        store_column::<S, 2>(to + 2 * vector * S::BYTES, None, &pairs);
+                    }
+                    if rest > 0 {
+                        let [low, high] =
+                            Self::pairs::<S>(lines, from + whole * S::BYTES, has_second, Some(S::mask(rest)));
+                        S::store(to + 2 * whole * S::BYTES, low);
+                        if 2 * rest > S::BYTES {
+                            S::store(to + (2 * whole + 1) * S::BYTES, high);
                         }
                     }
                 }
             }
+        }
+    }
+}
+
+impl<R: Real, const PARTS: usize> Pairing<R, PARTS> {
+    /// The pairs of one vector of rows. Without a second real column, zeros stand in for it.
+    #[inline(always)]
+    unsafe fn pairs<S: Simd>(lines: &Lines, from: usize, has_second: bool, mask: Option<S::Mask>) -> [S::Vector; 2] {
+        // SAFETY: the routine's contract.
+        unsafe {
+            let ([a], [s, t]) = (load_column::<S, 1>(from, mask), signs(lines.conjugated));
+            let [first, second] = match PARTS {
+                1 if has_second => [a, load_column::<S, 1>(from + lines.from_step, mask)[0]],
+                1 => [a, S::splat(0f32)],
+                _ => [
+                    S::multiply::<R>(a, alternate::<S, R>(1.0, -s * t)),
+                    S::multiply::<R>(S::swap_pairs::<R>(a), alternate::<S, R>(s, t)),
+                ],
+            };
+            S::interleave(size_of::<[R; PARTS]>(), first, second)
         }
     }
 }

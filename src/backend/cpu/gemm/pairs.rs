@@ -1,5 +1,6 @@
-//! The kernel for real products whose rows would leave half a vector empty. A vector holds two columns
-//! of A, interleaved, and meets two consecutive elements of a column of B, repeated.
+//! The kernel for products whose rows would leave half a vector empty. A vector holds two columns of A,
+//! interleaved, and meets two consecutive elements of a column of B, repeated. A complex product runs as
+//! the real one of twice the rows and twice the depth, so each element of B is a pair.
 
 use std::marker::PhantomData;
 
@@ -9,11 +10,14 @@ use super::simd::{Real, Routine, Simd};
 use super::tile::{Columns, Tiles, load_column, update};
 
 /// Tiles of `HEIGHT` vectors of pairs by `WIDTH` columns, whose totals take `TOTALS` vectors. A is a
-/// column-major matrix of pairs with no gaps, where an odd k is padded with zeros. B is column-major.
-pub(super) struct Pairs<R, const HEIGHT: usize, const WIDTH: usize, const TOTALS: usize>(PhantomData<R>);
+/// column-major matrix of pairs with no gaps, where an odd k is padded with zeros. The reals of
+/// a pair of B are adjacent, and an element has `PARTS` reals.
+pub(super) struct Pairs<R, const PARTS: usize, const HEIGHT: usize, const WIDTH: usize, const TOTALS: usize>(
+    PhantomData<R>,
+);
 
-impl<R: Real, const HEIGHT: usize, const WIDTH: usize, const TOTALS: usize> Routine
-    for Pairs<R, HEIGHT, WIDTH, TOTALS>
+impl<R: Real, const PARTS: usize, const HEIGHT: usize, const WIDTH: usize, const TOTALS: usize> Routine
+    for Pairs<R, PARTS, HEIGHT, WIDTH, TOTALS>
 {
     type Setup = Tiles;
 
@@ -27,17 +31,20 @@ impl<R: Real, const HEIGHT: usize, const WIDTH: usize, const TOTALS: usize> Rout
                 for (totals, sums) in totals.iter_mut().zip(&mut Self::sum::<S>(tiles, a, b)) {
                     totals.copy_from_slice(add_neighbours::<S, R>(sums, 2));
                 }
-                update::<S, R, 1, TOTALS, WIDTH>(tiles, c, mask, totals, false);
+                update::<S, R, PARTS, TOTALS, WIDTH>(tiles, c, mask, totals, false);
             }
         }
     }
 }
 
-impl<R: Real, const HEIGHT: usize, const WIDTH: usize, const TOTALS: usize> Pairs<R, HEIGHT, WIDTH, TOTALS> {
+impl<R: Real, const PARTS: usize, const HEIGHT: usize, const WIDTH: usize, const TOTALS: usize>
+    Pairs<R, PARTS, HEIGHT, WIDTH, TOTALS>
+{
     #[inline(always)]
     unsafe fn sum<S: Simd>(tiles: &mut Tiles, a: usize, b: usize) -> Columns<S, HEIGHT, WIDTH> {
-        let (depth, mut cursor) = (tiles.depth, tiles.prefetch.cursor);
-        let at = |pair: usize| [a + pair * HEIGHT * S::BYTES, b + pair * size_of::<[R; 2]>()];
+        let (depth, mut cursor) = (tiles.depth * PARTS, tiles.prefetch.cursor);
+        let b_step = tiles.steps[1][0] * (2 / PARTS);
+        let at = |pair: usize| [a + pair * HEIGHT * S::BYTES, b + pair * b_step];
         // SAFETY: the routine's contract, and each pair starts within the depth.
         unsafe {
             let mut sums = [[S::splat(R::zeroed()); HEIGHT]; WIDTH];

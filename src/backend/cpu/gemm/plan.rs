@@ -50,6 +50,7 @@ impl<'a> Plan<'a> {
         // A masked load holds back a tile of one vector.
         plan.packs[0] |= shape.method == Method::Tiles && m < kernels.lanes() && k > 0 && n >= 64;
         let bytes = kernels.line(m) * (n + k) + n * k * kernels.size;
+        // What fits the second-level cache gains nothing by blocks, and what is contiguous nothing by a copy.
         let is_whole = bytes <= WHOLE_BYTES
             || !prefetches
                 && job.band.is_none()
@@ -93,7 +94,7 @@ impl<'a> Plan<'a> {
         let (kernels, [m, n, _]) = (self.kernels, self.shape.sizes);
         let depth = self.depth(kernels.elements((4 * NEAR_BYTES / m).min(NEAR_BYTES / 8)).max(256));
         let rows = Split::at_most(m, kernels.elements(kernels.block_bytes / depth)).longest();
-        let unit = kernels.dots[0].len() * if self.packs[1] { kernels.lanes() / 2 } else { 1 }.max(1);
+        let unit = kernels.dots[0].len() * if self.packs[1] { kernels.lanes().div_ceil(2) } else { 1 };
         let cols = kernels.elements(NEAR_BYTES / (depth + rows)).max(1).next_multiple_of(unit);
         self.block = [rows, if self.b_is_a && rows == m { n } else { n.min(cols) }, depth];
     }
@@ -117,7 +118,10 @@ impl<'a> Plan<'a> {
             _ if self.b_is_a && column_bytes <= 2 * strip_bytes => NEAR_BYTES / column_bytes,
             _ if self.b_is_a && 64 * column_bytes <= block_bytes => block_bytes / column_bytes,
             // A is read once, a few columns at a time, while C stays in the cache.
-            _ if is_streamed => (if self.prefetches { 40 } else { 96 }) << usize::from(self.packs[2]),
+            _ if is_streamed => {
+                let depth = if self.prefetches || (5..=16).contains(&n) { 48 } else { 96 };
+                depth << usize::from(self.packs[2])
+            }
             // Rows of B that are far apart may all compete for the same few places in the cache.
             _ if b_is_scattered => {
                 if column_bytes < strip_bytes {
@@ -126,9 +130,11 @@ impl<'a> Plan<'a> {
                     128
                 }
             }
-            _ => (block_bytes / column_bytes).clamp(256, 1024),
+            _ => (block_bytes / column_bytes).clamp(if self.prefetches { 256 } else { 512 }, 1024),
         });
         let tallest = match is_streamed {
+            // The next block must fit beside this one.
+            true if self.prefetches => (PASSING_BYTES / n).min(block_bytes / 2 / depth),
             true => PASSING_BYTES / n,
             false => block_bytes / depth.saturating_sub(kernels.lanes()).max(64),
         };
@@ -162,14 +168,16 @@ impl<'a> Plan<'a> {
     /// The bytes in the copies of a block's A, B and C.
     #[inline]
     pub(super) fn copy_bytes(&self) -> [usize; 3] {
-        let ([rows, cols, depth], kernels) = (self.block, self.kernels);
-        let a = match self.shape.method {
-            _ if !self.packs[0] => 0,
-            Method::Tiles => depth * kernels.line(rows),
-            Method::Pairs => depth.div_ceil(2) * kernels.line(2 * rows),
-            Method::Dots => rows * kernels.line(depth),
+        let ([rows, cols, depth], kernels, [a, b, c]) = (self.block, self.kernels, self.packs);
+        let input = |length: usize| match self.shape.method {
+            Method::Tiles => depth * kernels.line(length),
+            Method::Pairs => (depth * kernels.parts).div_ceil(2) * kernels.line(2 * length),
+            Method::Dots => length * kernels.line(depth),
         };
-        let [_, b, c] = self.packs;
-        [a, if b { cols * kernels.line(depth) } else { 0 }, if c { cols * kernels.line(rows) } else { 0 }]
+        [
+            if a { input(rows) } else { 0 },
+            if b { input(cols) } else { 0 },
+            if c { cols * kernels.line(rows) } else { 0 },
+        ]
     }
 }

@@ -1,4 +1,4 @@
-//! Which way a product's vectors run: along m, along n or along k.
+//! Which kernel runs a product, and whether on its transpose.
 
 use super::job::{AXES, Job, Steps, Stored};
 use super::kernels::Kernels;
@@ -44,21 +44,21 @@ impl Shape {
         // Dots hold A in the cache while B goes past, so A is the smaller, unless only a panel can take that whole.
         let fits_panel = (kernels.dots.len() + 1..=kernels.dots[0].len()).contains(&m.min(n));
         let dots = if (m <= n) != fits_panel { &plain } else { &flipped };
-        let mut best = (usize::MAX, &plain, Method::Tiles);
+        // A close call goes to the plain way, the more so if the operands must come from far.
+        let sixteenths = if m.max(n) * k * kernels.size > kernels.block_bytes { 14 } else { 15 };
+        let mut best = (plain.cost(kernels, Method::Tiles, is_triangle) / 16 * sixteenths, &plain, Method::Tiles);
         let mut consider = |shape, method| {
             let cost = Self::cost(shape, kernels, method, is_triangle);
-            // A close call goes to the way that comes first, and copies least.
-            let cost = if best.0 == usize::MAX { cost / 16 * 15 } else { cost };
             if cost < best.0 {
                 best = (cost, shape, method);
             }
         };
-        consider(&plain, Method::Tiles);
         consider(&flipped, Method::Tiles);
         consider(dots, Method::Dots);
         for shape in [&plain, &flipped] {
+            // Real pairs lie down the columns of B, and complex ones are made from the columns of A.
             let fits_tile = kernels.vectors(2 * shape.sizes[0]) <= kernels.pairs.len();
-            if fits_tile && shape.steps[1][0] == kernels.size && !is_triangle {
+            if fits_tile && shape.steps[usize::from(kernels.parts == 1)][0] == kernels.size && !is_triangle {
                 consider(shape, Method::Pairs);
             }
         }
@@ -111,11 +111,14 @@ impl Shape {
                     + copies
             }
             Method::Pairs => {
-                let (vectors, steps) = (kernels.vectors(2 * m), k.div_ceil(2));
+                let (vectors, steps) = (kernels.vectors(2 * m), (k * parts).div_ceil(2));
                 // Repeating 16 bytes is slower than repeating 8.
-                let loads = if vectors <= size / 4 { 2 * n } else { 0 };
-                let copies = 64 * vectors * steps + transposing(c[0] != size, n, m);
-                steps * (9 * (vectors * n).max(8) + loads) + 8 * vectors * n + 250 * n.div_ceil(8) + copies
+                let loads = if 4 * vectors * parts <= size { 2 * n } else { 0 };
+                let copies = 48 * vectors * steps + transposing(c[0] != size, n, m);
+                steps * ((8 * vectors * n).max(64) + 6 * vectors * n.div_ceil(8) + loads)
+                    + 8 * vectors * n
+                    + 250 * n.div_ceil(8)
+                    + copies
             }
             Method::Dots => {
                 let rows = if is_triangle { m / 2 + 3 } else { m };

@@ -97,8 +97,14 @@ impl Tiles {
     /// Of the imaginary parts of A and B.
     #[inline(always)]
     pub(super) fn signs(&self) -> [f64; 2] {
-        [if self.conjugated[0] { -1.0 } else { 1.0 }, if self.conjugated[1] { -1.0 } else { 1.0 }]
+        signs(self.conjugated)
     }
+}
+
+/// −1 for an operand that is conjugated, and otherwise 1.
+#[inline(always)]
+pub(super) fn signs(conjugated: [bool; 2]) -> [f64; 2] {
+    [if conjugated[0] { -1.0 } else { 1.0 }, if conjugated[1] { -1.0 } else { 1.0 }]
 }
 
 /// Tiles of `HEIGHT` vectors by `WIDTH` columns, at the addresses of A, B and C. An element has
@@ -117,9 +123,9 @@ impl<R: Real, const PARTS: usize, const HEIGHT: usize, const WIDTH: usize> Routi
             // Masked accesses are slow when they miss the cache, so whole vectors have their own loop.
             let mask = S::partial(tiles.last_bytes);
             let a_mask = if tiles.is_padded { None } else { mask };
-            // Each call is compiled apart, because a low tile notices every test.
+            // Each call is compiled apart, because a short sum notices every test.
             match mask {
-                _ if HEIGHT > 2 || !tiles.is_plain() => Self::repeat::<S>(tiles, [a, b, c], [a_mask, mask], false),
+                _ if !tiles.is_plain() => Self::repeat::<S>(tiles, [a, b, c], [a_mask, mask], false),
                 None => Self::repeat::<S>(tiles, [a, b, c], [None; 2], true),
                 _ if tiles.is_padded => Self::repeat::<S>(tiles, [a, b, c], [None, mask], true),
                 _ => Self::repeat::<S>(tiles, [a, b, c], [mask; 2], true),
@@ -213,10 +219,14 @@ unsafe fn join_parts<S: Simd, R: Real, const PARTS: usize, const HEIGHT: usize, 
         let [s, t] = tiles.signs();
         // SAFETY: the routine's contract.
         unsafe {
-            let signs = [alternate::<S, R>(1.0, s), alternate::<S, R>(-s * t, t)];
+            if tiles.conjugated[0] {
+                for product in products.as_flattened_mut() {
+                    *product = S::multiply::<R>(*product, alternate::<S, R>(1.0, s));
+                }
+            }
+            let signs = alternate::<S, R>(-s * t, t);
             for (product, second) in products.as_flattened_mut().iter_mut().zip(sums[PARTS - 1].as_flattened()) {
-                *product =
-                    S::multiply_add::<R>(S::swap_pairs::<R>(*second), signs[1], S::multiply::<R>(*product, signs[0]));
+                *product = S::multiply_add::<R>(S::swap_pairs::<R>(*second), signs, *product);
             }
         }
     }

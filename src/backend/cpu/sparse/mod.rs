@@ -5,7 +5,7 @@ mod pieces;
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use pieces::{Pieces, Stretch, entry, with_pieces};
+use pieces::{Pieces, Reach, Stretch, entry, with_pieces};
 
 use super::dense::share;
 use super::simd::{AHEAD, Writer, prefetch, vectorised};
@@ -54,6 +54,11 @@ unsafe fn move_tile<From: Element, To: Element>(
 ) -> Result<()> {
     let (size, in_rows) = (sparse.types[1].size(), sparse.points == Points::Rows);
     let bytes = if sparse.accumulates { 0 } else { sparse.lists.count * sparse.vectors * size };
+    let (from_size, leading_dimension) = (sparse.types[0].size(), sparse.blocks[0].1);
+    let reach @ Reach { ahead, .. } = match in_rows {
+        true => Reach { widest: 8, ahead: AHEAD / (8 * from_size), lap: leading_dimension },
+        false => Reach { widest: 1, ahead: AHEAD.div_ceil(sparse.vectors * from_size), lap: 0 },
+    };
     let body = |pieces: Pieces<'_>| {
         let is_dense = pieces.stretches.is_sorted_by(|own, next| own.target + own.count * own.width == next.target);
         let run = match (in_rows, is_dense) {
@@ -62,8 +67,13 @@ unsafe fn move_tile<From: Element, To: Element>(
             (false, true) if sparse.blocks[1].1 == sparse.vectors && size >= 4 => rows.len() * sparse.vectors,
             (false, _) => sparse.vectors,
         };
-        let mover =
-            Mover::<From, To> { sparse: *sparse, pieces, writer: Writer::new(bytes, run * size), types: PhantomData };
+        let mover = Mover::<From, To> {
+            sparse: *sparse,
+            pieces,
+            ahead,
+            writer: Writer::new(bytes, run * size),
+            types: PhantomData,
+        };
         vectorised(
             &mut (),
             // SAFETY: the caller's contract, and the pieces are the tile's.
@@ -78,13 +88,15 @@ unsafe fn move_tile<From: Element, To: Element>(
         );
     };
     // SAFETY: the same contract.
-    unsafe { with_pieces(sparse, rows.clone(), if in_rows { 8 } else { 1 }, body) }
+    unsafe { with_pieces(sparse, rows.clone(), reach, body) }
 }
 
 /// A descriptor whose memory is valid for these types of parts. Nothing else touches the pieces' outputs.
 struct Mover<'a, From, To> {
     sparse: Sparse,
     pieces: Pieces<'a>,
+    /// How many terms ahead memory is fetched.
+    ahead: usize,
     writer: Writer,
     types: PhantomData<(From, To)>,
 }
@@ -137,9 +149,10 @@ impl<From: Element, To: Element> Mover<'_, From, To> {
     /// Moves whole points, each of which is contiguous.
     #[inline(always)]
     unsafe fn by_points(&self) {
-        let (Pieces { stretches, sources, weights }, is_complex) = (&self.pieces, self.sparse.types[0].is_complex());
+        let (Pieces { stretches, sources, weights, is_uniform }, is_complex) =
+            (&self.pieces, self.sparse.types[0].is_complex());
         let (reals, mut first_term) = (self.sparse.vectors << usize::from(is_complex), 0);
-        let ahead = AHEAD.div_ceil(reals * size_of::<From>());
+        let ahead = self.ahead;
         for &Stretch { row, target, count, terms, .. } in *stretches {
             for point in 0..count {
                 // SAFETY: the row is listed.
@@ -148,11 +161,11 @@ impl<From: Element, To: Element> Mover<'_, From, To> {
                 let to = [self.locate(1, target + point), self.locate(1, target + point + ahead)];
                 macro_rules! in_chunks_of {
                     ($($length:literal),+) => {$(
-                        while real + $length <= reals {
+                        for _ in 0..(reals - real) / $length {
                             let term = |term: usize| {
-                                let later = sources[(term + ahead).min(sources.len() - 1)];
+                                let weight = weights[if *is_uniform { 0 } else { term }];
                                 let at = |source| self.locate(0, source).wrapping_add(real * size_of::<From>());
-                                ([at(sources[term]), at(later)], [weights[term]; $length])
+                                ([at(sources[term]), at(sources[term + ahead])], [weight; $length])
                             };
                             let to = [to[0] + real * size_of::<To>(), to[1].wrapping_add(real * size_of::<To>())];
                             let start = || std::array::from_fn(|index| [starts[(if $length == 1 { real } else { index }) % 2]]);
@@ -168,7 +181,7 @@ impl<From: Element, To: Element> Mover<'_, From, To> {
         }
     }
 
-    /// Moves a vector at a time while it fetches the next one.
+    /// Moves a vector at a time.
     #[inline(always)]
     unsafe fn by_vectors<const PARTS: usize>(&self, vectors: Range<usize>) {
         for vector in vectors {
@@ -195,14 +208,15 @@ impl<From: Element, To: Element> Mover<'_, From, To> {
         &Stretch { row, target, count, terms, .. }: &Stretch,
         (sources, weights): &mut (*const usize, *const f64),
     ) {
-        let [from, to] = [0, 1].map(|side| [self.locate(side, vector), self.locate(side, vector + 1)]);
-        let at = |[own, next]: [usize; 2], bytes: usize| [own + bytes, next.wrapping_add(bytes)];
+        let (from, to) = (self.locate(0, vector), self.locate(1, vector));
+        let weights_step = if self.pieces.is_uniform { 0 } else { WIDTH };
         for point in (0..count).map(|piece| piece * WIDTH) {
             // SAFETY: the pieces have these terms, and the blocks have every point in the lists.
             unsafe {
                 let term = |term: usize| {
-                    let addresses = at(from, *sources.add(term) * size_of::<[From; PARTS]>());
-                    (addresses, *weights.cast::<[f64; WIDTH]>().add(term))
+                    let at =
+                        |term: usize| from.wrapping_add((*sources.add(term)).wrapping_mul(size_of::<[From; PARTS]>()));
+                    ([at(term), at(term + self.ahead)], *weights.add(term * weights_step).cast::<[f64; WIDTH]>())
                 };
                 let start = || {
                     let mut sums = [[0.0; PARTS]; WIDTH];
@@ -211,12 +225,9 @@ impl<From: Element, To: Element> Mover<'_, From, To> {
                     }
                     sums
                 };
-                self.combine::<WIDTH, PARTS>(
-                    at(to, (target + point) * size_of::<[To; PARTS]>()),
-                    start,
-                    (0..terms).map(term),
-                );
-                (*sources, *weights) = (sources.add(terms), weights.add(terms * WIDTH));
+                let to = to + (target + point) * size_of::<[To; PARTS]>();
+                self.combine::<WIDTH, PARTS>([to, to + AHEAD / 2], start, (0..terms).map(term));
+                (*sources, *weights) = (sources.add(terms), weights.add(terms * weights_step));
             }
         }
     }

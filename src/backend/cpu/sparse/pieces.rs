@@ -24,20 +24,32 @@ pub(super) struct Stretch {
 
 pub(super) struct Pieces<'a> {
     pub stretches: &'a [Stretch],
-    /// The first source of each term of each piece.
+    /// The first source of each term of each piece, and then [`Reach::ahead`] more.
     pub sources: &'a [usize],
     /// For each of those, a weight for each point.
     pub weights: &'a [f64],
+    /// Whether every weight is α. Then there are only those of one term.
+    pub is_uniform: bool,
 }
 
-/// Lends `body` some rows as pieces of at most `widest` points.
+/// How a loop takes the pieces.
+pub(super) struct Reach {
+    /// The most points in a piece.
+    pub widest: usize,
+    /// How many terms ahead it fetches.
+    pub ahead: usize,
+    /// What it adds to a source when it goes round again.
+    pub lap: usize,
+}
+
+/// Lends `body` some rows as pieces.
 ///
 /// # Safety
 /// The descriptor's lists and factors are valid, and have the rows.
 pub(super) unsafe fn with_pieces(
     sparse: &Sparse,
     rows: Range<usize>,
-    widest: usize,
+    Reach { widest, ahead, lap }: Reach,
     body: impl FnOnce(Pieces<'_>),
 ) -> Result<()> {
     let lists = sparse.lists;
@@ -61,11 +73,17 @@ pub(super) unsafe fn with_pieces(
         }
     };
     let count = start(rows.end) - start(rows.start);
-    let room = StackReq::new::<Stretch>(rows.len()).and(StackReq::new::<usize>(count)).and(StackReq::new::<f64>(count));
+    let is_uniform = sparse.factors.is_none() && lists.weights == 0;
+    let weight_count = if is_uniform { widest } else { count };
+    let room = StackReq::all_of(&[
+        StackReq::new::<Stretch>(rows.len()),
+        StackReq::new::<usize>(count + ahead),
+        StackReq::new::<f64>(weight_count),
+    ]);
     Ok(with_stack(room, |stack| {
         let (mut stretches, stack) = stack.make_with(rows.len(), |_| Stretch::default());
-        let (mut sources, stack) = stack.make_with(count, |_| 0);
-        let (mut weights, _) = stack.make_with(count, |_| 0.0);
+        let (mut sources, stack) = stack.make_with(count + ahead, |_| 0);
+        let (mut weights, _) = stack.make_with(weight_count, |_| sparse.alpha);
         let (mut row, mut stretch_count, mut source_count) = (rows.start, 0usize, 0);
         while row < rows.end {
             let (first, terms) = (start(row), start(row + 1) - start(row));
@@ -76,6 +94,9 @@ pub(super) unsafe fn with_pieces(
             let width = 1 << (1 + (1..widest.min(rows.end - row)).take_while(follows).count()).ilog2();
             for term in 0..terms {
                 sources[source_count + term] = source(first + term);
+                if is_uniform {
+                    continue;
+                }
                 let weights = &mut weights[first - start(rows.start) + term * width..][..width];
                 (0..width).for_each(|point| weights[point] = weight(row + point, first + point * terms + term));
             }
@@ -92,7 +113,11 @@ pub(super) unsafe fn with_pieces(
             }
             (row, source_count) = (row + width, source_count + terms);
         }
-        body(Pieces { stretches: &stretches[..stretch_count], sources: &sources[..source_count], weights: &weights });
+        for index in 0..ahead {
+            sources[source_count + index] = sources[index].wrapping_add(lap);
+        }
+        let (stretches, sources) = (&stretches[..stretch_count], &sources[..source_count + ahead]);
+        body(Pieces { stretches, sources, weights: &weights, is_uniform });
     })?)
 }
 
