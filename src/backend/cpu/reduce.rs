@@ -16,7 +16,7 @@ use crate::{Element, Result, c64};
 /// The lanes along one vector, which fit in registers.
 const ALONG: usize = 16;
 /// The most vectors that a task takes. If they are interleaved, each is a lane.
-const ACROSS: usize = 512;
+const ACROSS: usize = 2048;
 /// The lanes across vectors that share one prefetch.
 const GROUP: usize = 32;
 /// Long vectors are cut into slices until there are this many tasks.
@@ -246,13 +246,20 @@ unsafe fn scan<T: Standard, const REDUCTION: u8>(
         |()| {
             if reduce.is_interleaved() && steps(1) == [1, 1, 0] {
                 let (mut lanes, count) = (Lanes([[0.0; ACROSS]; 2]), vectors.len().min(ACROSS));
-                let ahead = AHEAD.div_ceil(count * size_of::<T>());
+                // What is fetched is some places and some vectors on, and past the last vector one place more.
+                let (places_on, vectors_on) = (AHEAD / size_of::<T>() / count, AHEAD / size_of::<T>() % count);
                 for place in places.clone() {
-                    let (offsets, later) = (offsets(place, vectors.start), offsets(place + ahead, vectors.start));
+                    let later =
+                        [offsets(place + places_on, vectors.start), offsets(place + places_on + 1, vectors.start)];
+                    let offsets = offsets(place, vectors.start);
                     let mut add = identity(
                         #[inline(always)]
                         |first: usize, length: usize| {
-                            fetch([later[0] + first, later[1] + first, 0], length);
+                            let (later, lane) = match first + vectors_on {
+                                lane if lane < count => (later[0], lane),
+                                lane => (later[1], lane - count),
+                            };
+                            fetch([later[0] + lane, later[1] + lane, 0], length);
                             for lane in first..first + length {
                                 lanes.add::<T, REDUCTION>(lane, term(offsets, lane, [1, 1, 0]));
                             }

@@ -55,9 +55,12 @@ unsafe fn move_tile<From: Element, To: Element>(
     let (size, in_rows) = (sparse.types[1].size(), sparse.points == Points::Rows);
     let bytes = if sparse.accumulates { 0 } else { sparse.lists.count * sparse.vectors * size };
     let (from_size, leading_dimension) = (sparse.types[0].size(), sparse.blocks[0].1);
-    let reach @ Reach { ahead, .. } = match in_rows {
-        true => Reach { widest: 8, ahead: AHEAD / (8 * from_size), lap: leading_dimension },
-        false => Reach { widest: 1, ahead: AHEAD.div_ceil(sparse.vectors * from_size), lap: 0 },
+    let reach = match in_rows {
+        // Sorting pays only over many vectors.
+        true => {
+            Reach { widest: 8, ahead: (vectors.len() < 32).then_some(AHEAD / (8 * from_size)), lap: leading_dimension }
+        }
+        false => Reach { widest: 1, ahead: Some(AHEAD.div_ceil(sparse.vectors * from_size)), lap: 0 },
     };
     let body = |pieces: Pieces<'_>| {
         let is_dense = pieces.stretches.is_sorted_by(|own, next| own.target + own.count * own.width == next.target);
@@ -67,13 +70,8 @@ unsafe fn move_tile<From: Element, To: Element>(
             (false, true) if sparse.blocks[1].1 == sparse.vectors && size >= 4 => rows.len() * sparse.vectors,
             (false, _) => sparse.vectors,
         };
-        let mover = Mover::<From, To> {
-            sparse: *sparse,
-            pieces,
-            ahead,
-            writer: Writer::new(bytes, run * size),
-            types: PhantomData,
-        };
+        let mover =
+            Mover::<From, To> { sparse: *sparse, pieces, writer: Writer::new(bytes, run * size), types: PhantomData };
         vectorised(
             &mut (),
             // SAFETY: the caller's contract, and the pieces are the tile's.
@@ -95,8 +93,6 @@ unsafe fn move_tile<From: Element, To: Element>(
 struct Mover<'a, From, To> {
     sparse: Sparse,
     pieces: Pieces<'a>,
-    /// How many terms ahead memory is fetched.
-    ahead: usize,
     writer: Writer,
     types: PhantomData<(From, To)>,
 }
@@ -149,10 +145,10 @@ impl<From: Element, To: Element> Mover<'_, From, To> {
     /// Moves whole points, each of which is contiguous.
     #[inline(always)]
     unsafe fn by_points(&self) {
-        let (Pieces { stretches, sources, weights, is_uniform }, is_complex) =
+        let (Pieces { stretches, sources, weights, is_uniform, .. }, is_complex) =
             (&self.pieces, self.sparse.types[0].is_complex());
         let (reals, mut first_term) = (self.sparse.vectors << usize::from(is_complex), 0);
-        let ahead = self.ahead;
+        let ahead = self.pieces.ahead;
         for &Stretch { row, target, count, terms, .. } in *stretches {
             for point in 0..count {
                 // SAFETY: the row is listed.
@@ -216,7 +212,7 @@ impl<From: Element, To: Element> Mover<'_, From, To> {
                 let term = |term: usize| {
                     let at =
                         |term: usize| from.wrapping_add((*sources.add(term)).wrapping_mul(size_of::<[From; PARTS]>()));
-                    ([at(term), at(term + self.ahead)], *weights.add(term * weights_step).cast::<[f64; WIDTH]>())
+                    ([at(term), at(term + self.pieces.ahead)], *weights.add(term * weights_step).cast::<[f64; WIDTH]>())
                 };
                 let start = || {
                     let mut sums = [[0.0; PARTS]; WIDTH];

@@ -24,9 +24,11 @@ pub(super) struct Stretch {
 
 pub(super) struct Pieces<'a> {
     pub stretches: &'a [Stretch],
-    /// The first source of each term of each piece, and then [`Reach::ahead`] more.
+    /// The first source of each term of each piece, and then `ahead` more.
     pub sources: &'a [usize],
-    /// For each of those, a weight for each point.
+    /// How many sources ahead memory is fetched.
+    pub ahead: usize,
+    /// For each term, a weight for each point.
     pub weights: &'a [f64],
     /// Whether every weight is α. Then there are only those of one term.
     pub is_uniform: bool,
@@ -36,8 +38,8 @@ pub(super) struct Pieces<'a> {
 pub(super) struct Reach {
     /// The most points in a piece.
     pub widest: usize,
-    /// How many terms ahead it fetches.
-    pub ahead: usize,
+    /// How many terms ahead it fetches. Without a number it fetches the next round, in the order of memory.
+    pub ahead: Option<usize>,
     /// What it adds to a source when it goes round again.
     pub lap: usize,
 }
@@ -74,15 +76,16 @@ pub(super) unsafe fn with_pieces(
     };
     let count = start(rows.end) - start(rows.start);
     let is_uniform = sparse.factors.is_none() && lists.weights == 0;
+    let source_room = count + ahead.unwrap_or(count);
     let weight_count = if is_uniform { widest } else { count };
     let room = StackReq::all_of(&[
         StackReq::new::<Stretch>(rows.len()),
-        StackReq::new::<usize>(count + ahead),
+        StackReq::new::<usize>(source_room),
         StackReq::new::<f64>(weight_count),
     ]);
     Ok(with_stack(room, |stack| {
         let (mut stretches, stack) = stack.make_with(rows.len(), |_| Stretch::default());
-        let (mut sources, stack) = stack.make_with(count + ahead, |_| 0);
+        let (mut sources, stack) = stack.make_with(source_room, |_| 0);
         let (mut weights, _) = stack.make_with(weight_count, |_| sparse.alpha);
         let (mut row, mut stretch_count, mut source_count) = (rows.start, 0usize, 0);
         while row < rows.end {
@@ -113,11 +116,15 @@ pub(super) unsafe fn with_pieces(
             }
             (row, source_count) = (row + width, source_count + terms);
         }
+        let (sorts, ahead) = (ahead.is_none(), ahead.unwrap_or(source_count));
         for index in 0..ahead {
             sources[source_count + index] = sources[index].wrapping_add(lap);
         }
+        if sorts {
+            sources[source_count..][..ahead].sort_unstable();
+        }
         let (stretches, sources) = (&stretches[..stretch_count], &sources[..source_count + ahead]);
-        body(Pieces { stretches, sources, weights: &weights, is_uniform });
+        body(Pieces { stretches, sources, weights: &weights, is_uniform, ahead });
     })?)
 }
 
