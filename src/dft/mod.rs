@@ -4,8 +4,10 @@
 //! rank or across [`Ranks`]. Nothing here knows which device it runs on.
 
 mod cells;
+mod deflation;
 mod eigensolve;
 mod filter;
+mod host;
 mod lanczos;
 mod operator;
 mod products;

@@ -62,8 +62,9 @@ unsafe fn member<T: Standard<Real: Standard<Real = T::Real>>>(
             Task::Eigen { values, wanted, vectors } => {
                 let store = |row, value| pointer::<T::Real>(values).add(index * rows + row).write(value);
                 let wanted = if vectors { wanted } else { 0 };
-                match rows < eigen::SMALLEST_ORDER {
-                    true => (routines.eigen)(output(), &store, wanted, parallelism)?,
+                // faer's QR steps stall where products of links underflow. Our reduction drops such links.
+                match rows < eigen::SMALLEST_ORDER && (routines.eigen)(output(), &store, wanted, parallelism)? == 0 {
+                    true => 0,
                     false => eigen::pairs(threads, output(), &store, wanted)?,
                 }
             }
