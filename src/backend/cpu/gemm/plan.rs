@@ -39,11 +39,13 @@ impl<'a> Plan<'a> {
         let (Shape { sizes: [m, n, k], steps: [a, b, _], .. }, addresses) = (shape, job.product.addresses);
         let packs = if k > 0 { shape.needs_copy(kernels.size) } else { [false; 3] };
         let prefetches = k > 0 && job.footprint > CACHED_BYTES;
-        // Taller tiles serve if one takes all the rows, or all the columns.
+        // Another height than the best serves if one tile then takes all the columns, or all the rows.
         let tallest = match kernels.tiles.len() {
             _ if job.band.is_some() => kernels.strip,
-            most if kernels.vectors(m) <= most || n <= kernels.tiles[most - 1].len() => most,
-            _ => kernels.strip,
+            most if kernels.vectors(m) <= most => most,
+            most => ((kernels.strip - 1).max(2)..=most)
+                .rfind(|height| n <= kernels.tiles[height - 1].len())
+                .unwrap_or(kernels.strip),
         };
         let mut plan =
             Self { kernels, shape, block: shape.sizes, packs, b_is_a: false, prefetches, keeps_strip: false, tallest };
