@@ -30,3 +30,4 @@ mod streams;
 mod stress;
 mod structured;
 mod support;
+mod threads;

@@ -5,7 +5,7 @@ mod pieces;
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use pieces::{Pieces, Stretch, entry, with_pieces};
+use pieces::{Pieces, Reach, Stretch, entry, with_pieces};
 
 use super::dense::share;
 use super::simd::{AHEAD, Writer, prefetch, vectorised};
@@ -54,6 +54,14 @@ unsafe fn move_tile<From: Element, To: Element>(
 ) -> Result<()> {
     let (size, in_rows) = (sparse.types[1].size(), sparse.points == Points::Rows);
     let bytes = if sparse.accumulates { 0 } else { sparse.lists.count * sparse.vectors * size };
+    let (from_size, leading_dimension) = (sparse.types[0].size(), sparse.blocks[0].1);
+    let reach = match in_rows {
+        // Sorting pays only over many vectors.
+        true => {
+            Reach { widest: 8, ahead: (vectors.len() < 32).then_some(AHEAD / (8 * from_size)), lap: leading_dimension }
+        }
+        false => Reach { widest: 1, ahead: Some(AHEAD.div_ceil(sparse.vectors * from_size)), lap: 0 },
+    };
     let body = |pieces: Pieces<'_>| {
         let is_dense = pieces.stretches.is_sorted_by(|own, next| own.target + own.count * own.width == next.target);
         let run = match (in_rows, is_dense) {
@@ -78,7 +86,7 @@ unsafe fn move_tile<From: Element, To: Element>(
         );
     };
     // SAFETY: the same contract.
-    unsafe { with_pieces(sparse, rows.clone(), if in_rows { 8 } else { 1 }, body) }
+    unsafe { with_pieces(sparse, rows.clone(), reach, body) }
 }
 
 /// A descriptor whose memory is valid for these types of parts. Nothing else touches the pieces' outputs.
@@ -137,9 +145,10 @@ impl<From: Element, To: Element> Mover<'_, From, To> {
     /// Moves whole points, each of which is contiguous.
     #[inline(always)]
     unsafe fn by_points(&self) {
-        let (Pieces { stretches, sources, weights }, is_complex) = (&self.pieces, self.sparse.types[0].is_complex());
+        let (Pieces { stretches, sources, weights, is_uniform, .. }, is_complex) =
+            (&self.pieces, self.sparse.types[0].is_complex());
         let (reals, mut first_term) = (self.sparse.vectors << usize::from(is_complex), 0);
-        let ahead = AHEAD.div_ceil(reals * size_of::<From>());
+        let ahead = self.pieces.ahead;
         for &Stretch { row, target, count, terms, .. } in *stretches {
             for point in 0..count {
                 // SAFETY: the row is listed.
@@ -148,11 +157,11 @@ impl<From: Element, To: Element> Mover<'_, From, To> {
                 let to = [self.locate(1, target + point), self.locate(1, target + point + ahead)];
                 macro_rules! in_chunks_of {
                     ($($length:literal),+) => {$(
-                        while real + $length <= reals {
+                        for _ in 0..(reals - real) / $length {
                             let term = |term: usize| {
-                                let later = sources[(term + ahead).min(sources.len() - 1)];
+                                let weight = weights[if *is_uniform { 0 } else { term }];
                                 let at = |source| self.locate(0, source).wrapping_add(real * size_of::<From>());
-                                ([at(sources[term]), at(later)], [weights[term]; $length])
+                                ([at(sources[term]), at(sources[term + ahead])], [weight; $length])
                             };
                             let to = [to[0] + real * size_of::<To>(), to[1].wrapping_add(real * size_of::<To>())];
                             let start = || std::array::from_fn(|index| [starts[(if $length == 1 { real } else { index }) % 2]]);
@@ -168,7 +177,7 @@ impl<From: Element, To: Element> Mover<'_, From, To> {
         }
     }
 
-    /// Moves a vector at a time while it fetches the next one.
+    /// Moves a vector at a time.
     #[inline(always)]
     unsafe fn by_vectors<const PARTS: usize>(&self, vectors: Range<usize>) {
         for vector in vectors {
@@ -195,14 +204,15 @@ impl<From: Element, To: Element> Mover<'_, From, To> {
         &Stretch { row, target, count, terms, .. }: &Stretch,
         (sources, weights): &mut (*const usize, *const f64),
     ) {
-        let [from, to] = [0, 1].map(|side| [self.locate(side, vector), self.locate(side, vector + 1)]);
-        let at = |[own, next]: [usize; 2], bytes: usize| [own + bytes, next.wrapping_add(bytes)];
+        let (from, to) = (self.locate(0, vector), self.locate(1, vector));
+        let weights_step = if self.pieces.is_uniform { 0 } else { WIDTH };
         for point in (0..count).map(|piece| piece * WIDTH) {
             // SAFETY: the pieces have these terms, and the blocks have every point in the lists.
             unsafe {
                 let term = |term: usize| {
-                    let addresses = at(from, *sources.add(term) * size_of::<[From; PARTS]>());
-                    (addresses, *weights.cast::<[f64; WIDTH]>().add(term))
+                    let at =
+                        |term: usize| from.wrapping_add((*sources.add(term)).wrapping_mul(size_of::<[From; PARTS]>()));
+                    ([at(term), at(term + self.pieces.ahead)], *weights.add(term * weights_step).cast::<[f64; WIDTH]>())
                 };
                 let start = || {
                     let mut sums = [[0.0; PARTS]; WIDTH];
@@ -211,12 +221,9 @@ impl<From: Element, To: Element> Mover<'_, From, To> {
                     }
                     sums
                 };
-                self.combine::<WIDTH, PARTS>(
-                    at(to, (target + point) * size_of::<[To; PARTS]>()),
-                    start,
-                    (0..terms).map(term),
-                );
-                (*sources, *weights) = (sources.add(terms), weights.add(terms * WIDTH));
+                let to = to + (target + point) * size_of::<[To; PARTS]>();
+                self.combine::<WIDTH, PARTS>([to, to + AHEAD / 2], start, (0..terms).map(term));
+                (*sources, *weights) = (sources.add(terms), weights.add(terms * weights_step));
             }
         }
     }

@@ -24,20 +24,34 @@ pub(super) struct Stretch {
 
 pub(super) struct Pieces<'a> {
     pub stretches: &'a [Stretch],
-    /// The first source of each term of each piece.
+    /// The first source of each term of each piece, and then `ahead` more.
     pub sources: &'a [usize],
-    /// For each of those, a weight for each point.
+    /// How many sources ahead memory is fetched.
+    pub ahead: usize,
+    /// For each term, a weight for each point.
     pub weights: &'a [f64],
+    /// Whether every weight is α. Then there are only those of one term.
+    pub is_uniform: bool,
 }
 
-/// Lends `body` some rows as pieces of at most `widest` points.
+/// How a loop takes the pieces.
+pub(super) struct Reach {
+    /// The most points in a piece.
+    pub widest: usize,
+    /// How many terms ahead it fetches. Without a number it fetches the next round, in the order of memory.
+    pub ahead: Option<usize>,
+    /// What it adds to a source when it goes round again.
+    pub lap: usize,
+}
+
+/// Lends `body` some rows as pieces.
 ///
 /// # Safety
 /// The descriptor's lists and factors are valid, and have the rows.
 pub(super) unsafe fn with_pieces(
     sparse: &Sparse,
     rows: Range<usize>,
-    widest: usize,
+    Reach { widest, ahead, lap }: Reach,
     body: impl FnOnce(Pieces<'_>),
 ) -> Result<()> {
     let lists = sparse.lists;
@@ -61,11 +75,18 @@ pub(super) unsafe fn with_pieces(
         }
     };
     let count = start(rows.end) - start(rows.start);
-    let room = StackReq::new::<Stretch>(rows.len()).and(StackReq::new::<usize>(count)).and(StackReq::new::<f64>(count));
+    let is_uniform = sparse.factors.is_none() && lists.weights == 0;
+    let source_room = count + ahead.unwrap_or(count);
+    let weight_count = if is_uniform { widest } else { count };
+    let room = StackReq::all_of(&[
+        StackReq::new::<Stretch>(rows.len()),
+        StackReq::new::<usize>(source_room),
+        StackReq::new::<f64>(weight_count),
+    ]);
     Ok(with_stack(room, |stack| {
         let (mut stretches, stack) = stack.make_with(rows.len(), |_| Stretch::default());
-        let (mut sources, stack) = stack.make_with(count, |_| 0);
-        let (mut weights, _) = stack.make_with(count, |_| 0.0);
+        let (mut sources, stack) = stack.make_with(source_room, |_| 0);
+        let (mut weights, _) = stack.make_with(weight_count, |_| sparse.alpha);
         let (mut row, mut stretch_count, mut source_count) = (rows.start, 0usize, 0);
         while row < rows.end {
             let (first, terms) = (start(row), start(row + 1) - start(row));
@@ -76,6 +97,9 @@ pub(super) unsafe fn with_pieces(
             let width = 1 << (1 + (1..widest.min(rows.end - row)).take_while(follows).count()).ilog2();
             for term in 0..terms {
                 sources[source_count + term] = source(first + term);
+                if is_uniform {
+                    continue;
+                }
                 let weights = &mut weights[first - start(rows.start) + term * width..][..width];
                 (0..width).for_each(|point| weights[point] = weight(row + point, first + point * terms + term));
             }
@@ -92,7 +116,15 @@ pub(super) unsafe fn with_pieces(
             }
             (row, source_count) = (row + width, source_count + terms);
         }
-        body(Pieces { stretches: &stretches[..stretch_count], sources: &sources[..source_count], weights: &weights });
+        let (sorts, ahead) = (ahead.is_none(), ahead.unwrap_or(source_count));
+        for index in 0..ahead {
+            sources[source_count + index] = sources[index].wrapping_add(lap);
+        }
+        if sorts {
+            sources[source_count..][..ahead].sort_unstable();
+        }
+        let (stretches, sources) = (&stretches[..stretch_count], &sources[..source_count + ahead]);
+        body(Pieces { stretches, sources, weights: &weights, is_uniform, ahead });
     })?)
 }
 
