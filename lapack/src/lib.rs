@@ -5,18 +5,18 @@
 
 mod cholesky;
 mod eigen;
+mod extreme;
 mod lu;
 mod qr;
 mod scratch;
-mod tiny;
 mod triangular;
 
+pub use extreme::has_extreme_diagonal;
 use faer::dyn_stack::{MemStack, StackReq};
 use faer::linalg::matmul::triangular::BlockStructure;
 use faer::traits::ComplexField;
 use faer::{Conj, MatMut, MatRef, Par, c32, c64};
 pub use scratch::{KEPT_BYTES, NoRoom, with_stack};
-pub use tiny::has_tiny_diagonal;
 
 type Result<T, E = NoRoom> = std::result::Result<T, E>;
 

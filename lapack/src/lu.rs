@@ -1,4 +1,4 @@
-//! The LU factorisation with row pivoting. It is recursive, as faer's is, but can divide by a tiny pivot.
+//! The LU factorisation with row pivoting. It is recursive, as faer's is, but can divide by a tiny or a huge pivot.
 
 use faer::dyn_stack::StackReq;
 use faer::linalg::lu::partial_pivoting::inverse::{inverse, inverse_scratch};
@@ -10,7 +10,7 @@ use faer::traits::math_utils::{abs1, zero};
 use faer::utils::thread::join_raw;
 use faer::{Accum, Conj, MatMut, MatRef, Par};
 
-use crate::tiny::{divide, has_tiny_diagonal};
+use crate::extreme::{divide, has_extreme_diagonal};
 use crate::{Lapack, Result, triangular, with_stack};
 
 /// A panel up to this wide is eliminated a column at a time.
@@ -83,7 +83,7 @@ pub(crate) fn invert<T: Lapack>(
     b: MatMut<'_, T>,
     parallelism: Par,
 ) -> Result<()> {
-    if has_tiny_diagonal(factors) {
+    if has_extreme_diagonal(factors) {
         return solve(factors, pivots, b, parallelism);
     }
     let order = factors.nrows();

@@ -17,7 +17,7 @@ use faer::reborrow::{Reborrow, ReborrowMut};
 use faer::traits::math_utils::{eps, mul_real};
 use faer::{Accum, ColMut, Conj, MatMut, Par};
 
-use crate::tiny::{is_tiny, lifted};
+use crate::extreme::{is_tiny, lifted};
 use crate::{Lapack, Result, with_stack};
 
 pub(crate) fn thin<T: Lapack>(mut a: MatMut<'_, T>, mut r: MatMut<'_, T>, parallelism: Par) -> Result<()> {

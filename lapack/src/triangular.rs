@@ -9,13 +9,13 @@ use faer::mat::AsMatMut;
 use faer::reborrow::{Reborrow, ReborrowMut};
 use faer::{Accum, Conj, MatMut, MatRef, Par};
 
-use crate::tiny::{divide, has_tiny_diagonal};
+use crate::extreme::{divide, has_extreme_diagonal};
 use crate::{Lapack, Result, Triangle, with_stack};
 
 pub(crate) fn solve<T: Lapack>((a, structure, conjugate): Triangle<'_, T>, b: MatMut<'_, T>, parallelism: Par) {
     let solve = match structure {
-        TriangularLower if has_tiny_diagonal(a) => solve_by_dividing,
-        TriangularUpper if has_tiny_diagonal(a) => {
+        TriangularLower if has_extreme_diagonal(a) => solve_by_dividing,
+        TriangularUpper if has_extreme_diagonal(a) => {
             return solve_by_dividing(a.reverse_rows_and_cols(), conjugate, b.reverse_rows_mut(), parallelism);
         }
         TriangularLower => triangular_solve::solve_lower_triangular_in_place_with_conj,
@@ -26,7 +26,7 @@ pub(crate) fn solve<T: Lapack>((a, structure, conjugate): Triangle<'_, T>, b: Ma
     solve(a, conjugate, b, parallelism);
 }
 
-/// Halves a lower triangle until each tiny element of its diagonal stands alone.
+/// Halves a lower triangle until each extreme element of its diagonal stands alone.
 fn solve_by_dividing<T: Lapack>(a: MatRef<'_, T>, conjugate: Conj, b: MatMut<'_, T>, parallelism: Par) {
     let half = a.nrows() / 2;
     if half == 0 {

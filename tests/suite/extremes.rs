@@ -54,6 +54,18 @@ fn trsm_divides_by_a_subnormal_diagonal_on_the_cpu() {
 }
 
 #[test]
+fn trsm_divides_by_a_huge_diagonal_on_the_cpu() {
+    cpu_trials(16, |trial| {
+        let (huge, other) = (trial.huge(), trial.pick(&[1, 70]));
+        let divisor = c64::new(huge, huge * trial.pick(&[0.0, f64::from(trial.data_type.is_complex())]));
+        let [a, b] = [(1, divisor), (other, divisor / 2.0)]
+            .map(|(cols, value)| trial.upload(&[Dense::from_fn(1, cols, |_, _| value)]));
+        trial.blas.trsm(Side::Left, Lower, NonUnit, 1.0, a.view(), b.view_mut()).unwrap();
+        b.expect(trial.tolerance(1), |_| Dense::from_fn(1, other, |_, _| 0.5));
+    });
+}
+
+#[test]
 fn a_subnormal_pivot_hides_neither_a_zero_nor_an_inverse_on_the_cpu() {
     cpu_trials(4, |trial| {
         let (subnormal, huge) = (trial.subnormal(), trial.huge());

@@ -154,8 +154,11 @@ fn run_kind<T: Element>(
                 };
                 checked.map_err(|error| format!("the peer: {error}"))?;
                 theirs.push(call);
-                if case.form == Form::Gram {
-                    theirs.extend(peer.triangle(kind, case, addresses)?);
+                if case.form == Form::Gram
+                    && let Some(mut call) = peer.triangle(kind, case, addresses)?
+                {
+                    operands.check_part(stream, kind, case, true, |_| call())?;
+                    theirs.push(call);
                 }
             }
             operands

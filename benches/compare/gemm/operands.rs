@@ -55,13 +55,24 @@ impl<T: Element> Operands<T> {
         (0..member.k).map(move |l| (read(0, i, l), read(1, l, j)))
     }
 
-    /// Poisons the first, the last and some random elements of C, runs the product, and holds them
-    /// to a sum in f64 on the host.
     pub fn check(
         &mut self,
         stream: &Stream,
         kind: Kind,
         case: &Case,
+        product: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        self.check_part(stream, kind, case, false, product)
+    }
+
+    /// Poisons the first, the last and some random elements of C or of its lower triangle, runs the product, and holds
+    /// them to a sum in f64 on the host.
+    pub fn check_part(
+        &mut self,
+        stream: &Stream,
+        kind: Kind,
+        case: &Case,
+        is_lower: bool,
         product: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
         let random = &mut StdRng::seed_from_u64(1);
@@ -70,6 +81,7 @@ impl<T: Element> Operands<T> {
                 let mut pick = |count: usize| [0, count - 1, random.random_range(0..count)][usize::min(sample, 2)];
                 let member = case.member(pick(case.count));
                 let (i, j) = (pick(member.m), pick(member.n));
+                let (i, j) = if is_lower && i < j { (j, i) } else { (i, j) };
                 (member, i, j, member.offsets[2] + i + j * member.m)
             })
             .collect();

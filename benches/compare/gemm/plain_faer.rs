@@ -7,7 +7,7 @@ use faer::linalg::matmul::matmul_with_conj;
 use faer::traits::ComplexField;
 use faer::{Accum, Conj, MatMut, MatRef, Par};
 
-use super::cases::{Case, Kind};
+use super::cases::{Case, Form, Kind};
 use super::{Addresses, Call, Peer};
 use crate::Result;
 
@@ -23,7 +23,9 @@ impl PlainFaer {
 
 impl Peer for PlainFaer {
     fn call(&self, kind: Kind, case: &Case, addresses: Addresses) -> Result<Call<'_>> {
-        let members: Vec<_> = (0..case.count).map(|index| case.member(index)).collect();
+        // A list of tiny members would be as much memory traffic as the matrices.
+        let (listed, repeats) = if case.form == Form::Variable { (case.count, 1) } else { (1, case.count) };
+        let (members, strides) = (Vec::from_iter((0..listed).map(|index| case.member(index))), case.strides());
         let multiply = match kind.data_type {
             DataType::F64 => multiply::<f64>,
             DataType::C64 => multiply::<c64>,
@@ -31,17 +33,23 @@ impl Peer for PlainFaer {
             _ => multiply::<c32>,
         };
         Ok(Box::new(move || {
-            multiply(&members, addresses.arrays, self.0);
+            members.iter().for_each(|member| multiply(member, (repeats, strides), addresses.arrays, self.0));
             Ok(())
         }))
     }
 }
 
-fn multiply<T: Element + ComplexField>(members: &[GemmMember], arrays: [usize; 3], parallelism: Par) {
-    for member in members {
-        let layouts = member.layouts();
+fn multiply<T: Element + ComplexField>(
+    member: &GemmMember,
+    (repeats, strides): (usize, [usize; 3]),
+    arrays: [usize; 3],
+    parallelism: Par,
+) {
+    let layouts = member.layouts();
+    for index in 0..repeats {
         let [a, b, c] = [0, 1, 2].map(|operand| {
-            let start = with_exposed_provenance_mut::<T>(arrays[operand]).wrapping_add(member.offsets[operand]);
+            let start = with_exposed_provenance_mut::<T>(arrays[operand])
+                .wrapping_add(member.offsets[operand] + index * strides[operand]);
             (start, layouts[operand].rows, layouts[operand].cols)
         });
         let input = |(start, rows, cols): (*mut T, usize, usize), op| {

@@ -60,7 +60,7 @@ unsafe fn each<From: Copy, To>([from, to]: [usize; 2], first: usize, count: usiz
 #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
 unsafe fn in_hardware<const WIDENS: bool>([from, to]: [usize; 2], count: usize) -> usize {
     #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("f16c") {
+    if super::simd::allows(32) && is_x86_feature_detected!("f16c") {
         use std::arch::x86_64::*;
 
         #[target_feature(enable = "avx,f16c")]

@@ -3,14 +3,26 @@
 /// How many bytes ahead of its use memory is fetched.
 pub(super) const AHEAD: usize = 8192;
 
+/// Whether the chosen instruction set has vectors of this many bytes.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+pub(super) fn allows(bytes: usize) -> bool {
+    static WIDEST: std::sync::LazyLock<usize> = std::sync::LazyLock::new(|| match super::gemm::instruction_set() {
+        Ok("portable") => 16,
+        Ok("avx2") => 32,
+        _ => 64,
+    });
+    bytes <= *WIDEST
+}
+
 /// Runs `body`, which must be inlined, compiled for AVX-512 or AVX2 if the processor has them.
 /// Passing `output` apart tells the compiler that nothing else points into it.
 #[inline(always)]
 pub(crate) fn vectorised<T: ?Sized>(output: &mut T, body: impl FnOnce(&mut T)) {
     macro_rules! attempt {
-        ($feature:tt) => {
+        ($feature:tt, $bytes:literal) => {
             #[cfg(target_arch = "x86_64")]
-            if is_x86_feature_detected!($feature) {
+            if allows($bytes) && is_x86_feature_detected!($feature) {
                 #[target_feature(enable = $feature)]
                 fn wide<T: ?Sized>(output: &mut T, body: impl FnOnce(&mut T)) {
                     body(output);
@@ -20,8 +32,8 @@ pub(crate) fn vectorised<T: ?Sized>(output: &mut T, body: impl FnOnce(&mut T)) {
             }
         };
     }
-    attempt!("avx512bw");
-    attempt!("avx2");
+    attempt!("avx512bw", 64);
+    attempt!("avx2", 32);
     body(output);
 }
 
@@ -37,9 +49,9 @@ impl Writer {
     pub(super) fn new(bytes: usize, run: usize) -> Self {
         let widest = match bytes >= 32 << 20 && run >= 1024 {
             #[cfg(target_arch = "x86_64")]
-            true if is_x86_feature_detected!("avx512f") => 64,
+            true if allows(64) && is_x86_feature_detected!("avx512f") => 64,
             #[cfg(target_arch = "x86_64")]
-            true if is_x86_feature_detected!("avx") => 32,
+            true if allows(32) && is_x86_feature_detected!("avx") => 32,
             _ => 0,
         };
         Self { widest }

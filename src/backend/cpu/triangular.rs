@@ -1,6 +1,6 @@
 //! Triangular products, and the solves that the tiles do not take, a panel of right-hand sides at a time.
 
-use devblas_lapack::has_tiny_diagonal;
+use devblas_lapack::has_extreme_diagonal;
 use faer::linalg::matmul::triangular::BlockStructure;
 use faer::reborrow::{Reborrow, ReborrowMut};
 use faer::{MatMut, MatRef, Par};
@@ -22,8 +22,9 @@ pub(super) unsafe fn run(threads: &Threads, operation: &Triangular) -> Result<()
     let ([rows, cols, batch], panel) = (operation.sizes, for_type!(operation.data_type, panel));
     let (order, sides) = if operation.action.side == Side::Left { (rows, cols) } else { (cols, rows) };
     // SAFETY: the same contract, and A has this order.
-    if unsafe { !for_type!(operation.data_type, has_tiny_divisor)(operation, order) && try_solve(threads, operation)? }
-    {
+    if unsafe {
+        !for_type!(operation.data_type, has_extreme_divisor)(operation, order) && try_solve(threads, operation)?
+    } {
         return Ok(());
     }
     let panels = sides.div_ceil((PANEL_BYTES / operation.data_type.size() / order).max(2 * order));
@@ -40,10 +41,10 @@ pub(super) unsafe fn run(threads: &Threads, operation: &Triangular) -> Result<()
 ///
 /// # Safety
 /// The descriptor's memory is valid for `T`, and A has this order.
-unsafe fn has_tiny_divisor<T: Standard>(&Triangular { sizes, action, a, .. }: &Triangular, order: usize) -> bool {
+unsafe fn has_extreme_divisor<T: Standard>(&Triangular { sizes, action, a, .. }: &Triangular, order: usize) -> bool {
     // SAFETY: the caller's contract.
-    let is_tiny = |member| has_tiny_diagonal(unsafe { a.input::<T>(member, order, order) });
-    action.solves && action.diagonal == Diagonal::NonUnit && (0..sizes[2]).any(is_tiny)
+    let is_extreme = |member| has_extreme_diagonal(unsafe { a.input::<T>(member, order, order) });
+    action.solves && action.diagonal == Diagonal::NonUnit && (0..sizes[2]).any(is_extreme)
 }
 
 /// # Safety
