@@ -6,7 +6,7 @@ use super::symmetric::Mirror;
 use super::workspace::Temporary;
 use crate::error::routine;
 use crate::memory::{Operand, Orientation};
-use crate::{Blas, DataType, Result, Scalar, Triangle, View, ViewMut, c64};
+use crate::{Blas, DataType, Layout, Result, Scalar, Triangle, View, ViewMut, c64};
 
 /// C ← f (α A + β C) on a batch that is not empty, in one of the four standard types. C does not
 /// overlap A. A factor with no imaginary part multiplies as a real number.
@@ -136,11 +136,13 @@ impl Blas {
     }
 
     /// Whether a back end's library can take the operand. NVIDIA's need a complex element aligned to
-    /// its whole size, and cannot conjugate without transposing.
+    /// its whole size, and cannot conjugate without transposing. Some count a member's span in 32 bits.
     pub(super) fn suits_vendor(&self, operand: &Operand<'_>) -> bool {
         let Orientation { transposed, conjugated } = operand.orientation.for_data(operand.data_type);
         let aligned = operand.address.is_multiple_of(operand.data_type.size());
-        !self.stream().device().is_gpu() || (aligned && (transposed || !conjugated))
+        let Layout { rows, cols, leading_dimension, .. } = operand.layout;
+        let is_spread = cols > 1 && leading_dimension / 2 >= rows && cols.saturating_mul(leading_dimension) >= 1 << 31;
+        !self.stream().device().is_gpu() || (aligned && !is_spread && (transposed || !conjugated))
     }
 
     /// Runs `body` on the output itself if that suits the vendor, and otherwise on a copy that then

@@ -10,8 +10,8 @@ use crate::memory::{Operand, Orientation};
 use crate::{Blas, Compute, DataType, Result, Side, c64};
 
 const LEAST_ORDER: usize = 256;
-/// cuBLAS's real `syrk` is six times slower than its `gemm` at order 500, and twice as fast at 2000.
-const LEAST_REAL_UPDATE: usize = 1536;
+/// Except in c64, cuBLAS's `herk` is up to six times slower than its `gemm` at order 500. It is faster at 2000.
+const LEAST_UPDATE: usize = 1536;
 
 /// `hemm`, `herk`, `her2k` or a symmetric form, on one member that is not empty, in one of the four standard types.
 /// α is not zero, C overlaps no input, and every operand suits the vendor.
@@ -56,7 +56,7 @@ impl Blas {
     ) -> Result<bool> {
         let (data_type, (rows, cols)) = (c.data_type, b.shape());
         let (order, other) = if role == Role::Factor(Side::Right) { (cols, rows) } else { (rows, cols) };
-        let least = if role == Role::Update && !data_type.is_complex() { LEAST_REAL_UPDATE } else { LEAST_ORDER };
+        let least = if role == Role::Update && data_type != DataType::C64 { LEAST_UPDATE } else { LEAST_ORDER };
         if !self.stream().device().is_gpu() || order < least || !(1..=4 * order).contains(&other) {
             return Ok(false);
         }

@@ -62,7 +62,8 @@ impl Threads {
         let pool = self.pool.get_or_init(|| {
             let builder = ThreadPoolBuilder::new().num_threads(self.count);
             let builder = builder.spawn_handler(|worker| self.spawn(worker.index(), || worker.run()));
-            builder.build().map_err(|cause| self.cannot_start(cause))
+            // Every thread finishes starting within this call, so that a later fork finds nothing half done.
+            builder.build().inspect(|pool| drop(pool.broadcast(|_| ()))).map_err(|cause| self.cannot_start(cause))
         });
         pool.as_ref().map_err(Clone::clone)?.install(job);
         Ok(())

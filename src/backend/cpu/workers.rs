@@ -1,11 +1,13 @@
 //! Threads that join in a caller's work. rayon would allocate for each one that it wakes.
+//!
+//! The locks are the standard library's. An idle worker on parking_lot's may hold a global lock, which a fork would
+//! leave held in the child.
 
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
-
-use parking_lot::{Condvar, Mutex, MutexGuard};
 
 /// How long a thread waits awake. Waking takes longer than most last tasks, and most gaps between calls.
 const SPIN: Duration = Duration::from_micros(100);
@@ -17,6 +19,8 @@ pub(super) struct Board {
     posted: Condvar,
     left: Condvar,
 }
+
+type Locked<'a> = MutexGuard<'a, State>;
 
 #[derive(Default)]
 struct State {
@@ -40,17 +44,16 @@ impl Board {
         // SAFETY: workers find the reference only in the job, and this call neither returns nor unwinds
         // before it has closed the job and the last of them has left.
         let lent = unsafe { std::mem::transmute::<&(dyn Fn() + Sync), &'static (dyn Fn() + Sync)>(work) };
-        let mut state = self.state.lock();
+        let mut state = self.lock();
         let place = state.jobs.iter().position(Option::is_none).unwrap_or_else(|| {
             state.jobs.push(None);
             state.jobs.len() - 1
         });
         state.jobs[place] = Some(Job { work: lent, seats, inside: 0, panic: None });
-        let outcome = self.run(&mut state, work, seats);
+        let (mut state, outcome) = self.run(state, work, seats);
         state.jobs[place].iter_mut().for_each(|job| job.seats = 0);
-        wait(&mut state, &self.left, |state| state.jobs[place].iter().all(|job| job.inside == 0));
-        let job = state.jobs[place].take();
-        drop(state);
+        let job = self.wait(state, &self.left, |state| state.jobs[place].iter().all(|job| job.inside == 0)).jobs[place]
+            .take();
         if let Some(panic) = outcome.or(job.and_then(|job| job.panic)) {
             resume_unwind(panic);
         }
@@ -59,13 +62,14 @@ impl Board {
     /// A worker's life, which lasts until [`Self::close`].
     pub(super) fn serve(&self) {
         let open = |state: &State| state.jobs.iter().position(|job| job.as_ref().is_some_and(|job| job.seats > 0));
-        let mut state = self.state.lock();
+        let mut state = self.lock();
         loop {
-            wait(&mut state, &self.posted, |state| state.is_closed || open(state).is_some());
+            state = self.wait(state, &self.posted, |state| state.is_closed || open(state).is_some());
             let Some((place, Some(job))) = open(&state).map(|place| (place, &mut state.jobs[place])) else { return };
             (job.seats, job.inside) = (job.seats - 1, job.inside + 1);
             let (work, seats) = (job.work, job.seats);
-            let panic = self.run(&mut state, work, seats);
+            let panic;
+            (state, panic) = self.run(state, work, seats);
             if let Some(job) = &mut state.jobs[place] {
                 (job.inside, job.panic) = (job.inside - 1, job.panic.take().or(panic));
             }
@@ -74,28 +78,35 @@ impl Board {
     }
 
     pub(super) fn close(&self) {
-        self.state.lock().is_closed = true;
+        self.lock().is_closed = true;
         self.posted.notify_all();
+    }
+
+    fn lock(&self) -> Locked<'_> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Wakes up to two workers, who will wake others, then runs `work` without the lock. It gives any panic.
     fn run(
         &self,
-        state: &mut MutexGuard<'_, State>,
+        state: Locked<'_>,
         work: &(dyn Fn() + Sync),
         seats: usize,
-    ) -> Option<Box<dyn Any + Send>> {
-        MutexGuard::unlocked(state, || {
-            (0..seats.min(2)).for_each(|_| _ = self.posted.notify_one());
-            catch_unwind(AssertUnwindSafe(work)).err()
-        })
+    ) -> (Locked<'_>, Option<Box<dyn Any + Send>>) {
+        drop(state);
+        (0..seats.min(2)).for_each(|_| self.posted.notify_one());
+        let panic = catch_unwind(AssertUnwindSafe(work)).err();
+        (self.lock(), panic)
     }
-}
 
-/// Waits for a condition, at first awake.
-fn wait(state: &mut MutexGuard<'_, State>, signal: &Condvar, holds: impl Fn(&State) -> bool) {
-    let start = Instant::now();
-    while !holds(state) {
-        if start.elapsed() < SPIN { MutexGuard::unlocked(state, thread::yield_now) } else { signal.wait(state) }
+    /// Waits for a condition, at first awake.
+    fn wait<'a>(&'a self, mut state: Locked<'a>, signal: &Condvar, holds: impl Fn(&State) -> bool) -> Locked<'a> {
+        let start = Instant::now();
+        while !holds(&state) && start.elapsed() < SPIN {
+            drop(state);
+            thread::yield_now();
+            state = self.lock();
+        }
+        signal.wait_while(state, |state| !holds(state)).unwrap_or_else(PoisonError::into_inner)
     }
 }

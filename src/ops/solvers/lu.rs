@@ -1,11 +1,13 @@
 //! The LU factorisation with row pivoting, and what follows from it.
 
-use super::{Member, Reports, Task, singular};
+use super::{Member, OVERFLOWS, Reports, Task, require_finite, singular};
 use crate::error::{require, routine};
 use crate::memory::Operand;
 use crate::ops::geam::Form;
 use crate::ops::workspace::{Temporary, Workspace};
 use crate::{Blas, Result, Side, View, ViewMut};
+
+const FACTORS: &str = "the factorisation of A";
 
 impl Blas {
     /// Factors each square member as P A = L U, in place. L has a unit diagonal.
@@ -109,9 +111,16 @@ impl Blas {
             let reports = Reports::new(self, a.layout.batch)?;
             self.with_aligned(a, |a| reports.queue(Task::Lu { pivots: pivots.address() }, a, None))?;
             // Elimination carries whatever overflows along its row or down its column, to a later pivot.
-            reports.conclude("the factorisation of A", a.diagonal(), None)?
+            reports.conclude(FACTORS, a.diagonal(), None)?
         };
-        failure.map_or(Ok(pivots), |(index, row)| Err(singular(Member("A", index, &a), row as u64)))
+        let Some((index, row)) = failure else { return Ok(pivots) };
+        // cuSOLVER may take a pivot after one that overflowed for zero.
+        if let before @ 1.. = row as usize - 1 {
+            // SAFETY: it is part of A.
+            let surveys = unsafe { self.survey(a.block(..before, ..before)?.diagonal(), None)? };
+            require_finite(FACTORS, &a, &surveys[..=index], OVERFLOWS)?;
+        }
+        Err(singular(Member("A", index, &a), row as u64))
     }
 
     /// # Safety

@@ -42,18 +42,12 @@ impl Blocks {
         let Product { m, n, k, .. } = gemm.product;
         // Equal pieces, of at most about `most`.
         let even = |whole: usize, most: usize, unit: usize| whole.div_ceil(whole.div_ceil(most)).next_multiple_of(unit);
-        const SIDES: [usize; 8] = [16_384, 8192, 6144, 4096, 3072, 2048, 1024, 256];
-        // B's planes are made again for each row of blocks, so tall blocks save work. A diagonal needs square ones.
-        let is_free = gemm.triangle.is_none() && !has_same_lines(gemm);
-        let sides = SIDES.into_iter().flat_map(|height| SIDES.map(|width| [height, width]));
-        let options =
-            sides.filter(|[height, width]| height == width || (is_free && height > width)).filter_map(|sides| {
-                let [rows, columns] = [(m, sides[0]), (n, sides[1])]
-                    .map(|(whole, side)| even(whole, side, if whole > side { 256 } else { LINES }));
-                let deepest = (room / planes).checked_sub(4 * rows * columns)? / (rows + columns) / DEPTH * DEPTH;
-                let blocks = Self([rows, columns, even(k.min(LONGEST_SUM), (deepest > 0).then_some(deepest)?, DEPTH)]);
-                Some((blocks, blocks.time(machine, gemm, planes)))
-            });
+        let options = [16_384, 8192, 6144, 4096, 3072, 2048, 1024, 256].into_iter().filter_map(|side| {
+            let [rows, columns] = [m, n].map(|whole| even(whole, side, if whole > side { 256 } else { LINES }));
+            let deepest = (room / planes).checked_sub(4 * rows * columns)? / (rows + columns) / DEPTH * DEPTH;
+            let blocks = Self([rows, columns, even(k.min(LONGEST_SUM), (deepest > 0).then_some(deepest)?, DEPTH)]);
+            Some((blocks, blocks.time(machine, gemm, planes)))
+        });
         options.min_by(|one, other| one.1.total_cmp(&other.1))
     }
 
@@ -63,11 +57,15 @@ impl Blocks {
         [rows * depth, columns * depth, 4 * rows * columns]
     }
 
-    /// The rows and columns of each block that holds any of C, a row of blocks at a time.
+    /// The rows and columns of each block that holds any of C, a row of blocks at a time. Rows go back and forth, so
+    /// that each starts with the planes of B that the last one ended with.
     pub(super) fn outputs(&self, gemm: &Gemm) -> impl Iterator<Item = [Range<usize>; 2]> + use<> {
-        let (columns, triangle) = (pieces(0..gemm.product.n, self.0[1]), gemm.triangle);
-        let all = pieces(0..gemm.product.m, self.0[0])
-            .flat_map(move |rows| columns.clone().map(move |columns| [rows.clone(), columns]));
+        let (n, width, triangle) = (gemm.product.n, self.0[1], gemm.triangle);
+        let across = n.div_ceil(width);
+        let all = pieces(0..gemm.product.m, self.0[0]).enumerate().flat_map(move |(turn, rows)| {
+            let starts = (0..across).map(move |index| width * if turn % 2 == 0 { index } else { across - 1 - index });
+            starts.map(move |start| [rows.clone(), start..n.min(start + width)])
+        });
         all.filter(move |[rows, columns]| match triangle {
             Some(Triangle::Lower) => rows.start >= columns.start,
             Some(Triangle::Upper) => rows.start <= columns.start,
