@@ -10,12 +10,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 #[cfg(feature = "cuda")]
-pub(crate) use cuda::{gpu_count, libraries, locate, open as open_gpu};
+pub(crate) use cuda::{gpu_count, libraries, locate, locate_expecting, open as open_gpu};
 #[cfg(not(feature = "cuda"))]
-pub(crate) use without_cuda::{gpu_count, libraries, locate, open_gpu};
+pub(crate) use without_cuda::{gpu_count, libraries, locate, locate_expecting, open_gpu};
 
 use crate::ops::Operation;
 use crate::ops::cells::CellStep;
+use crate::ops::squarish::Squarish;
 use crate::{MemoryInfo, MemoryKind, Properties, Result};
 
 /// Whose memory something is in. Two handles to one physical device share a location.
@@ -70,6 +71,11 @@ pub(crate) trait Queue: Any + Send + Sync {
 
     /// Whether it runs this step as one operation. Otherwise it is given gathers, products and scatters.
     fn fuses(&self, _step: &CellStep) -> bool {
+        false
+    }
+
+    /// Whether it runs this call as one operation. Otherwise it is given products.
+    fn takes(&self, _call: &Squarish) -> bool {
         false
     }
 
@@ -154,6 +160,10 @@ mod without_cuda {
 
     pub(crate) fn locate(_address: usize) -> Option<Location> {
         Some(Location::Host)
+    }
+
+    pub(crate) fn locate_expecting(address: usize, _expected: Location) -> Option<Location> {
+        locate(address)
     }
 
     pub(crate) fn open_gpu(_index: u32) -> Result<Arc<dyn Backend>> {

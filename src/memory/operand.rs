@@ -119,7 +119,11 @@ impl<'a> Operand<'a> {
     pub(crate) fn check(&self, name: impl Display + Copy, stream: &Stream) -> Result<()> {
         self.check_memory(name)?;
         let device = stream.device().location();
-        let location = self.location().unwrap_or(device);
+        let location = match self.owner {
+            Owner::Caller if !self.layout.is_empty() => backend::locate_expecting(self.address, device),
+            _ => self.location(),
+        };
+        let location = location.unwrap_or(device);
         require!(location == device, "{name} is in the memory of {location}, but the stream is on {device}");
         Ok(())
     }

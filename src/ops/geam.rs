@@ -49,7 +49,7 @@ impl Form {
     }
 
     /// C ← value
-    pub(super) fn fill(value: f64) -> Self {
+    pub(crate) fn fill(value: f64) -> Self {
         Self { alpha: value.into(), ..Self::copy(Source::Ones) }
     }
 

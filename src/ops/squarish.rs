@@ -9,10 +9,6 @@ use super::symmetric::Mirror;
 use crate::memory::{Operand, Orientation};
 use crate::{Blas, Compute, DataType, Result, Side, c64};
 
-const LEAST_ORDER: usize = 256;
-/// Except in c64, cuBLAS's `herk` is up to six times slower than its `gemm` at order 500. It is faster at 2000.
-const LEAST_UPDATE: usize = 1536;
-
 /// `hemm`, `herk`, `her2k` or a symmetric form, on one member that is not empty, in one of the four standard types.
 /// α is not zero, C overlaps no input, and every operand suits the vendor.
 #[derive(Clone, Copy)]
@@ -27,6 +23,8 @@ pub(crate) struct Squarish {
     pub orientation: Orientation,
     pub alpha: c64,
     pub beta: c64,
+    /// Whether products could be emulated instead.
+    pub emulated: bool,
     /// A, B and C.
     pub operands: [Placement; 3],
 }
@@ -43,7 +41,7 @@ pub(crate) enum Role {
 }
 
 impl Blas {
-    /// Queues the call if it suits the vendor, and returns whether it does.
+    /// Queues the call if it suits the vendor and the back end takes it, and returns whether it does.
     ///
     /// # Safety
     /// The operands are checked for their role, and C is not empty.
@@ -54,27 +52,34 @@ impl Blas {
         operands @ [a, b, c]: [Operand<'_>; 3],
         beta: c64,
     ) -> Result<bool> {
-        let (data_type, (rows, cols)) = (c.data_type, b.shape());
-        let (order, other) = if role == Role::Factor(Side::Right) { (cols, rows) } else { (rows, cols) };
-        let least = if role == Role::Update && data_type != DataType::C64 { LEAST_UPDATE } else { LEAST_ORDER };
-        if !self.stream().device().is_gpu() || order < least || !(1..=4 * order).contains(&other) {
+        if !self.stream().device().is_gpu() {
             return Ok(false);
         }
+        let (data_type, (rows, cols)) = (c.data_type, b.shape());
         let [first, orientation, mirrored] = [a.orientation, b.orientation, Orientation::default().then(mirror.op())]
             .map(|each| each.for_data(data_type));
-        let precision = Precision::new([data_type; 3], self.compute())?;
-        // Before CUDA 13.2, a column of 2 GiB or more gives wrong results.
-        let suits = |operand: &Operand<'_>| {
-            self.suits_vendor(operand) && operand.placement().leading_dimension < (1 << 31) / data_type.size()
+        let Precision { compute, emulated, .. } = Precision::new([data_type; 3], self.compute())?;
+        let placements = operands.map(|operand| operand.placement());
+        let call = Squarish {
+            data_type,
+            role,
+            mirror,
+            sizes: [rows, cols],
+            orientation,
+            alpha,
+            beta,
+            emulated,
+            operands: placements,
         };
-        let is_offered = (precision.compute, precision.emulated) == (Compute::Full, false)
-            && (alpha != c64::ZERO && c.layout.batch == 1 && operands.iter().all(suits))
-            && (first == orientation && [Orientation::default(), mirrored].contains(&orientation));
+        // Before CUDA 13.2, a column of 2 GiB or more gives wrong results.
+        let is_offered = (compute == Compute::Full && alpha != c64::ZERO && cols > 0 && c.layout.batch == 1)
+            && (first == orientation && [Orientation::default(), mirrored].contains(&orientation))
+            && self.stream().queue().takes(&call)
+            && operands.iter().all(|operand| self.suits_vendor(operand))
+            && placements.iter().all(|placement| placement.leading_dimension < (1 << 31) / data_type.size());
         if is_offered {
-            let (sizes, operands) = ([rows, cols], operands.map(|operand| operand.placement()));
-            let squarish = Squarish { data_type, role, mirror, sizes, orientation, alpha, beta, operands };
             // SAFETY: the caller's contract, and the rest is checked above.
-            unsafe { self.stream().submit(&Operation::Squarish(squarish), [a.read(), b.read(), c.written()])? };
+            unsafe { self.stream().submit(&Operation::Squarish(call), [a.read(), b.read(), c.written()])? };
         }
         Ok(is_offered)
     }

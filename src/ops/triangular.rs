@@ -125,17 +125,15 @@ impl Blas {
             // SAFETY: checked above.
             unsafe { self.stream().submit(&Operation::Triangular(triangular), accesses) }
         };
-        if action.solves || !self.stream().device().is_gpu() {
+        let (order, on_left) = (a.layout.rows, action.side == Side::Left);
+        let sides = if on_left { b.layout.cols } else { b.layout.rows };
+        let is_small = order <= 32 || (order <= 112 && sides <= 1024);
+        if action.solves || is_small || !self.stream().device().is_gpu() {
             // SAFETY: checked above.
             return unsafe { self.with_aligned(b, |b| submit(b, b)) };
         }
-        // cuBLAS multiplies several times faster out of place, so it reads a copy of each panel.
-        let (order, on_left) = (a.layout.rows, action.side == Side::Left);
-        let (sides, width) = (
-            if on_left { b.layout.cols } else { b.layout.rows },
-            PANEL_BYTES / data_type.size() / order / b.layout.batch,
-        );
-        let width = width.max(1).next_multiple_of(256);
+        // cuBLAS multiplies any other several times faster out of place, so it reads a copy of each panel.
+        let width = (PANEL_BYTES / data_type.size() / order / b.layout.batch).max(1).next_multiple_of(256);
         (0..sides).step_by(width).try_for_each(|first| {
             let range = first..sides.min(first + width);
             let panel = if on_left { b.block(.., range) } else { b.block(range, ..) }?;

@@ -1,10 +1,9 @@
 //! Device memory for the intermediate results of routines that are built from others.
 
-use std::ops::Range;
-
 use bytemuck::Pod;
 use devblas_lapack::KEPT_BYTES;
 use parking_lot::Mutex;
+use smallvec::{Array, SmallVec};
 
 use crate::backend::Queue;
 use crate::error::error;
@@ -58,17 +57,33 @@ impl<'a> Workspace<'a> {
         Ok(workspace)
     }
 
-    /// Some of the elements, once the work queued so far is done.
+    /// Fills `host` from `offset` bytes in, once the work queued so far is done.
     ///
     /// # Safety
-    /// The block has them, and the queued work writes them.
-    pub(super) unsafe fn to_vec<T: Pod>(&self, range: Range<usize>) -> Result<Vec<T>> {
-        let mut host: Vec<T> = bytemuck::allocation::try_zeroed_vec(range.len())
-            .map_err(|()| error!(OutOfMemory, "the host has no room for {} elements", range.len()))?;
-        let first = self.pointer().wrapping_byte_add(range.start * size_of::<T>());
-        // SAFETY: the caller's contract, and the vector has been written when the call returns.
-        unsafe { self.stream.copy_bytes(first, host.as_mut_ptr().cast(), size_of_val(&host[..]))? };
-        Ok(host)
+    /// The block has those bytes, and the queued work writes them.
+    pub(super) unsafe fn download<T: Pod>(&self, offset: usize, host: &mut [T]) -> Result<()> {
+        let first = self.pointer().wrapping_byte_add(offset);
+        // SAFETY: the caller's contract, and the slice has been written when the call returns.
+        unsafe { self.stream.copy_bytes(first, host.as_mut_ptr().cast(), size_of_val(host)) }
+    }
+
+    /// [`Self::download`] into `count` new elements, of which `INLINE` need no allocation.
+    ///
+    /// # Safety
+    /// The same.
+    pub(super) unsafe fn read<T: Pod, const INLINE: usize>(
+        &self,
+        offset: usize,
+        count: usize,
+    ) -> Result<SmallVec<[T; INLINE]>>
+    where
+        [T; INLINE]: Array<Item = T>,
+    {
+        let mut host = SmallVec::new();
+        host.try_reserve(count).map_err(|_| error!(OutOfMemory, "the host has no room for {count} elements"))?;
+        host.resize(count, T::zeroed());
+        // SAFETY: the same contract.
+        unsafe { self.download(offset, &mut host).map(|()| host) }
     }
 
     pub(super) fn address(&self) -> usize {

@@ -8,7 +8,7 @@ use devblas::{Op, Side, c64};
 use crate::factorisations::overlap;
 use crate::support::assert_error;
 use crate::support::dense::Dense;
-use crate::support::trial::{Block, cpu_trials, trials};
+use crate::support::trial::{Block, Trial, cpu_trials, trials};
 
 #[test]
 fn subnormal_pivots_are_divided_by_on_the_cpu() {
@@ -35,33 +35,42 @@ fn subnormal_pivots_are_divided_by_on_the_cpu() {
     });
 }
 
+fn divides_by_a_subnormal_diagonal(trial: &mut Trial, n: usize, other: usize) {
+    let ((side, triangle, _), op, subnormal) = (trial.shape(), trial.pick(&[Op::N, Op::T, Op::C]), trial.subnormal());
+    let phase = c64::new(1.0, f64::from(trial.data_type.is_complex()));
+    let matrix = overlap(trial, n).times(phase).triangular(triangle, NonUnit);
+    let x = if side == Side::Left { trial.dense(n, other) } else { trial.dense(other, n) };
+    let product = if side == Side::Left { &matrix.op(op) * &x } else { &x * &matrix.op(op) };
+    // Only the last member is tiny.
+    let [a, b] = [matrix.only(triangle), product].map(|given| trial.upload(&[given.clone(), given.times(subnormal)]));
+    trial.blas.trsm(side, triangle, NonUnit, 1.0, a.view().op(op), b.view_mut()).unwrap();
+    b.expect(64.0 * trial.tolerance(n), |_| x.clone());
+}
+
+fn divides_by_a_huge_diagonal(trial: &mut Trial, other: usize) {
+    let huge = trial.huge();
+    let divisor = c64::new(huge, huge * trial.pick(&[0.0, f64::from(trial.data_type.is_complex())]));
+    let [a, b] = [(1, divisor), (other, divisor / 2.0)]
+        .map(|(cols, value)| trial.upload(&[Dense::from_fn(1, cols, |_, _| value)]));
+    trial.blas.trsm(Side::Left, Lower, NonUnit, 1.0, a.view(), b.view_mut()).unwrap();
+    b.expect(trial.tolerance(1), |_| Dense::from_fn(1, other, |_, _| 0.5));
+}
+
 #[test]
-fn trsm_divides_by_a_subnormal_diagonal_on_the_cpu() {
+fn trsm_divides_by_an_extreme_diagonal_on_the_cpu() {
     cpu_trials(64, |trial| {
-        let ((side, triangle, _), op, subnormal) =
-            (trial.shape(), trial.pick(&[Op::N, Op::T, Op::C]), trial.subnormal());
-        let (n, other, phase) =
-            (trial.pick(&[1, 2, 19]), trial.pick(&[1, 70]), c64::new(1.0, f64::from(trial.data_type.is_complex())));
-        let matrix = overlap(trial, n).times(phase).triangular(triangle, NonUnit);
-        let x = if side == Side::Left { trial.dense(n, other) } else { trial.dense(other, n) };
-        let product = if side == Side::Left { &matrix.op(op) * &x } else { &x * &matrix.op(op) };
-        // Only the last member is tiny.
-        let [a, b] =
-            [matrix.only(triangle), product].map(|given| trial.upload(&[given.clone(), given.times(subnormal)]));
-        trial.blas.trsm(side, triangle, NonUnit, 1.0, a.view().op(op), b.view_mut()).unwrap();
-        b.expect(64.0 * trial.tolerance(n), |_| x.clone());
+        let (n, other) = (trial.pick(&[1, 2, 19]), trial.pick(&[1, 70]));
+        divides_by_a_subnormal_diagonal(trial, n, other);
+        divides_by_a_huge_diagonal(trial, other);
     });
 }
 
 #[test]
-fn trsm_divides_by_a_huge_diagonal_on_the_cpu() {
-    cpu_trials(16, |trial| {
-        let (huge, other) = (trial.huge(), trial.pick(&[1, 70]));
-        let divisor = c64::new(huge, huge * trial.pick(&[0.0, f64::from(trial.data_type.is_complex())]));
-        let [a, b] = [(1, divisor), (other, divisor / 2.0)]
-            .map(|(cols, value)| trial.upload(&[Dense::from_fn(1, cols, |_, _| value)]));
-        trial.blas.trsm(Side::Left, Lower, NonUnit, 1.0, a.view(), b.view_mut()).unwrap();
-        b.expect(trial.tolerance(1), |_| Dense::from_fn(1, other, |_, _| 0.5));
+#[ignore = "needs a Hopper GPU"]
+fn trsm_divides_many_sides_by_an_extreme_diagonal() {
+    trials(16, |trial| {
+        divides_by_a_subnormal_diagonal(trial, 19, 70);
+        divides_by_a_huge_diagonal(trial, 1030);
     });
 }
 

@@ -226,6 +226,20 @@ fn qr_keeps_what_is_left_of_a_long_column() {
 }
 
 #[test]
+fn one_matrix_with_a_nan_or_an_infinity_anywhere_is_not_factored() {
+    trials(96, |trial| {
+        let (n, parts) = (trial.pick(&[1, 5, 130]), trial.pick(&[f64::NAN, f64::INFINITY, f64::NEG_INFINITY]));
+        let row = trial.pick(&[0, n / 2, n - 1]);
+        let place = (row, trial.pick(&[0, row / 2, row]));
+        let is_imaginary = trial.data_type.is_complex() && place.0 != place.1 && trial.pick(&[false, true]);
+        let bad = if is_imaginary { c64::new(0.0, parts) } else { parts.into() };
+        let a = trial.upload(&[Dense::identity(n).map(|i, j, value| if (i, j) == place { bad } else { value })]);
+        assert_error(trial.blas.potrf(Lower, a.view_mut()), NotFinite, "A is not finite");
+        a.expect_unchanged();
+    });
+}
+
+#[test]
 fn every_solver_refuses_nan_and_infinity_untouched() {
     trials(8, |trial| {
         let (n, bad, blas) = (trial.pick(&[3, 300]), trial.pick(&[NAN, f64::NEG_INFINITY.into()]), trial.blas.clone());

@@ -218,8 +218,12 @@ fn operands_on_another_device() {
         let [a, b, mut c] = [here, there, here].map(|stream| Matrix::from_slice(stream, 1, 1, &[1.0]).unwrap());
         let blas = Blas::new(here);
         assert_error(blas.gemm(1.0, a.view(), b.view(), 1.0, c.view_mut()), InvalidArgument, message);
-        // SAFETY: the view is refused before it is read.
+        // SAFETY: the view is read only on its own device, while B lives.
         let raw = unsafe { View::from_raw(b.view().as_ptr(), F64, Layout::new(1, 1)) };
+        // A pointer that one device has accepted is still refused by the other.
+        let mut square = Matrix::<f64>::zeros(there, 1, 1).unwrap();
+        (0..2).for_each(|_| Blas::new(there).gemm(1.0, raw, raw, 0.0, square.view_mut()).unwrap());
+        assert_eq!(square.to_vec(there).unwrap(), [1.0]);
         assert_error(blas.gemm(1.0, a.view(), raw, 1.0, c.view_mut()), InvalidArgument, message);
         let plan = GemmPlan::new(there, &[]).unwrap();
         assert_error(blas.gemm_planned(&plan, 1.0, a.view(), a.view(), 1.0, c.view_mut()), InvalidArgument, "the plan");

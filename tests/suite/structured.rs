@@ -125,7 +125,7 @@ fn rank_updates() {
     // On a GPU, these go to the vendor's own routines where their operands suit it.
     trials(40, |trial| rank_update(trial, 257, 3));
     if stream().device().is_gpu() {
-        trials(8, |trial| rank_update(trial, 1537, 2));
+        trials(8, |trial| rank_update(trial, 1901, 2));
     }
 }
 
@@ -186,6 +186,7 @@ fn trmm_and_trsm() {
     });
     trials(8, |trial| triangular(trial, 21, 7001));
     trials(8, |trial| triangular(trial, 270, 9));
+    trials(16, |trial| triangular(trial, 97, 1031));
 }
 
 #[test]

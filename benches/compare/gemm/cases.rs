@@ -53,11 +53,13 @@ pub struct Case {
     pub sizes: [usize; 3],
     pub count: usize,
     pub form: Form,
+    /// Whether β is 1, and not 0. Only the GPU's strided cases have it.
+    pub accumulates: bool,
 }
 
 impl Case {
     pub fn new(purpose: &'static str, ops: [Op; 2], sizes: [usize; 3], count: usize) -> Self {
-        Self { group: "dft", purpose, ops, sizes, count, form: Form::Strided }
+        Self { group: "dft", purpose, ops, sizes, count, form: Form::Strided, accumulates: false }
     }
 
     pub fn name(&self) -> String {
@@ -196,5 +198,12 @@ pub fn cases(kind_index: usize, on_gpu: bool, seed: u64) -> Vec<Case> {
     }
     let random = &mut StdRng::seed_from_u64(seed * 100 + kind_index as u64);
     cases.extend((0..if kind_index < 7 { 30 } else { 10 }).map(|_| sweep(random, adjoint, shrink)));
+    if on_gpu && kind_index < 7 {
+        let updates =
+            [[912_673, 72, 128], [912_673, 32, 32], [4000, 4000, 64]].map(|sizes| Case::new("update", NN, sizes, 1));
+        let fixed = [1, 2, 5, 11, 14, 15, 22, 25, 30, 32].map(|index| dft[index]).into_iter().chain(updates);
+        let all = fixed.chain((0..7).map(|_| sweep(random, adjoint, shrink)));
+        cases.extend(all.map(|case| Case { group: "accumulate", accumulates: true, ..case }));
+    }
     cases
 }

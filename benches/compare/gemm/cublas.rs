@@ -77,14 +77,15 @@ impl Cublas {
         let [[m, n, k], [lda, ldb, ldc]] = [[member.m, member.n, member.k], member.leading_dimensions].map(|sizes| sizes.map(|size| size as i32));
         let [a, b, c] = [0, 1, 2].map(|operand| with_exposed_provenance_mut::<c_void>(bases[operand] + member.offsets[operand] * kind.data_type.size()));
         let (strides, form, algorithm) = (case.strides().map(|stride| stride as i64), case.form, blas::cublasGemmAlgo_t::CUBLAS_GEMM_DEFAULT);
+        let beta = if case.accumulates { one } else { zero };
         // SAFETY: the operands hold every member of the case, and one stream runs all the work.
         move || Ok(unsafe {
             if form == Form::Pointers {
-                blas::cublasGemmBatchedEx(handle, op_a, op_b, m, n, k, one, a.cast(), tag, lda, b.cast(), tag, ldb, zero, c.cast(), tag, ldc, count as i32, compute, algorithm)
+                blas::cublasGemmBatchedEx(handle, op_a, op_b, m, n, k, one, a.cast(), tag, lda, b.cast(), tag, ldb, beta, c.cast(), tag, ldc, count as i32, compute, algorithm)
             } else if count == 1 {
-                blas::cublasGemmEx(handle, op_a, op_b, m, n, k, one, a, tag, lda, b, tag, ldb, zero, c, tag, ldc, compute, algorithm)
+                blas::cublasGemmEx(handle, op_a, op_b, m, n, k, one, a, tag, lda, b, tag, ldb, beta, c, tag, ldc, compute, algorithm)
             } else {
-                blas::cublasGemmStridedBatchedEx(handle, op_a, op_b, m, n, k, one, a, tag, lda, strides[0], b, tag, ldb, strides[1], zero, c, tag, ldc, strides[2], count as i32, compute, algorithm)
+                blas::cublasGemmStridedBatchedEx(handle, op_a, op_b, m, n, k, one, a, tag, lda, strides[0], b, tag, ldb, strides[1], beta, c, tag, ldc, strides[2], count as i32, compute, algorithm)
             }
         }.result()?)
     }

@@ -22,7 +22,7 @@ use crate::report::Row;
 use crate::timing::interleaved;
 use crate::{Bench, Result};
 
-/// Queues C ← op(A) op(B) for one case.
+/// Queues C ← op(A) op(B) + β C for one case.
 type Call<'a> = Box<dyn FnMut() -> Result<()> + 'a>;
 
 /// Where a case's operands are.
@@ -165,9 +165,11 @@ fn run_kind<T: Element>(
                 .check(stream, kind, case, |operands| ours(stream, c_library, kind, case, operands, addresses)?())?;
             let mut ours = ours(stream, c_library, kind, case, &mut operands, addresses)?;
             let mut tuned = None;
-            for mut call in
-                if bench.arguments.best_algorithm { peers[0].alternatives(kind, case, addresses)? } else { Vec::new() }
-            {
+            for mut call in if bench.arguments.best_algorithm && !case.accumulates {
+                peers[0].alternatives(kind, case, addresses)?
+            } else {
+                Vec::new()
+            } {
                 // The first call is a warm-up, and shows whether the algorithm runs at all.
                 if call().is_ok() {
                     let start = stream.record()?;
@@ -181,7 +183,8 @@ fn run_kind<T: Element>(
             let untuned = sides.len();
             sides.extend(tuned.as_mut().map(|(_, call)| &mut **call as _));
             let seconds = interleaved(stream, &mut sides)?;
-            let bytes = (case.lengths().iter().sum::<usize>() * size_of::<T>()) as f64;
+            let [a, b, c] = case.lengths();
+            let bytes = ((a + b + c * (1 + usize::from(case.accumulates))) * size_of::<T>()) as f64;
             Ok(Row {
                 group: case.group,
                 case: case.name(),
@@ -218,7 +221,10 @@ fn ours<'a, T: Element>(
     let b = if case.form == Form::Gram { &*a } else { &*b };
     let (a, b, mut c) = (a.view(0, layouts[0])?.op(op_a), b.view(0, layouts[1])?.op(op_b), c.view_mut(0, layouts[2])?);
     Ok(match case.form {
-        Form::Strided | Form::SharedB | Form::Gram => Box::new(move || Ok(blas.gemm(1.0, a, b, 0.0, c.view_mut())?)),
+        Form::Strided | Form::SharedB | Form::Gram => {
+            let beta = f64::from(case.accumulates);
+            Box::new(move || Ok(blas.gemm(1.0, a, b, beta, c.view_mut())?))
+        }
         Form::Variable => {
             let plan = GemmPlan::new(stream, &(0..case.count).map(|index| case.member(index)).collect::<Vec<_>>())?;
             Box::new(move || Ok(blas.gemm_planned(&plan, 1.0, a, b, 0.0, c.view_mut())?))

@@ -65,7 +65,7 @@ impl<T: Element> Operands<T> {
         self.check_part(stream, kind, case, false, product)
     }
 
-    /// Poisons the first, the last and some random elements of C or of its lower triangle, runs the product, and holds
+    /// Sets or poisons the first, the last and some random elements of C or of its lower triangle, runs the product, and holds
     /// them to a sum in f64 on the host.
     pub fn check_part(
         &mut self,
@@ -85,7 +85,8 @@ impl<T: Element> Operands<T> {
                 (member, i, j, member.offsets[2] + i + j * member.m)
             })
             .collect();
-        let (one, mut element) = (Layout::new(1, 1), [T::from_c64(f64::NAN.into())]);
+        let before = c64::from(if case.accumulates { 0.25 } else { f64::NAN });
+        let (one, mut element) = (Layout::new(1, 1), [T::from_c64(before)]);
         for &(.., offset) in &samples {
             stream.copy(View::from_slice(&element, one)?, self.buffers[2].view_mut(offset, one)?)?;
         }
@@ -104,7 +105,7 @@ impl<T: Element> Operands<T> {
             _ => bits(kind.data_type),
         });
         for (member, i, j, offset) in samples {
-            let terms = self.terms(case, &member, i, j).map(|(x, y)| x * y);
+            let terms = self.terms(case, &member, i, j).map(|(x, y)| x * y).chain(case.accumulates.then_some(before));
             let (expected, squares) =
                 terms.fold((c64::ZERO, 0.0), |(sum, squares), term| (sum + term, squares + term.norm_sqr()));
             // Random terms have random errors, which add in quadrature. The worst-case bound would

@@ -60,6 +60,7 @@ pub fn run(bench: &mut Bench) -> Result<()> {
         cases.extend(SOLVERS.map(|routine| (group("solver"), routine, n, if routine == "qr" { 4 * n } else { n }, 1)));
     }
     cases.extend([32, 200].map(|n| ("dense", "trsm-right", n, tall, 1)));
+    cases.extend([32, 200].into_iter().filter(|_| on_gpu).map(|n| ("dense", "trsm", n, tall, 1)));
     cases.extend([("solver", "potrf", 100, 100, 64), ("solver", "heevd", 100, 100, 64)]);
     for n in [32, 64, 128, 200, 1000].into_iter().filter(|&n| on_gpu || n < 1000) {
         cases.extend(["herk", "herk-c", "gemmt"].map(|routine| ("gram", routine, n, tall, 1)));
@@ -127,6 +128,7 @@ impl Case {
             "herk" => [square, (n, k), square, square],
             "herk-c" => [square, (k, n), square, square],
             "gemmt" => [(n, k), (n, k), square, square],
+            "trsm" => [square, (n, k), (n, k), square],
             "trsm-right" => [square, (k, n), (k, n), square],
             "qr" => [square, (k, n), (k, n), (k, n)],
             _ => [square; 4],
@@ -182,15 +184,23 @@ impl Case {
         Ok(())
     }
 
+    /// As for the peer, the routine is chosen beforehand where the call may be as short as its launch.
+    fn bind<'a>(&'a self, blas: &'a Blas, pivots: &'a mut [i64]) -> Call<'a> {
+        let (a, b, c) = (self.arrays[0].view(), self.arrays[1].view(), &self.arrays[2]);
+        match self.routine {
+            "gemv" => Box::new(move || Ok(blas.gemv(1.0, a, b, 0.0, c.view_mut())?)),
+            "hemv" => Box::new(move || Ok(blas.hemv(Lower, 1.0, a, b, 0.0, c.view_mut())?)),
+            "ger" => Box::new(move || Ok(blas.ger(1.0, b, b.adjoint(), c.view_mut())?)),
+            "geam" => Box::new(move || Ok(blas.geam(1.0, b.adjoint(), 0.0, c.view_mut())?)),
+            _ => Box::new(move || Ok(self.ours(blas, pivots)?)),
+        }
+    }
+
     fn ours(&self, blas: &Blas, pivots: &mut [i64]) -> devblas::Result<()> {
         let [a, b] = [0, 1].map(|index| self.arrays[index].view());
         let ([c, d], w) =
             ([2, 3].map(|index| self.arrays[index].view_mut()), self.values.view_mut().block(..self.wanted(), ..)?);
         match self.routine {
-            "gemv" => blas.gemv(1.0, a, b, 0.0, c),
-            "hemv" => blas.hemv(Lower, 1.0, a, b, 0.0, c),
-            "ger" => blas.ger(1.0, b, b.adjoint(), c),
-            "geam" => blas.geam(1.0, b.adjoint(), 0.0, c),
             "hemm" => blas.hemm(Side::Left, Lower, 1.0, a, b, 0.0, c),
             "herk" => blas.herk(Lower, 1.0, b, 0.0, c),
             "herk-c" => blas.herk(Lower, 1.0, b.adjoint(), 0.0, c),
@@ -235,7 +245,8 @@ impl Case {
         }
         let (Layout { rows, cols, stride, .. }, mut values) = (array.layout, Vec::new());
         for col in [0, cols / 2, cols - 1] {
-            let mut column = array.read(blas, last * stride + col * rows + col, (rows - col).min(4096))?;
+            let top = col % rows;
+            let mut column = array.read(blas, last * stride + col * rows + top, (rows - top).min(4096))?;
             if self.routine == "gemmt" {
                 // cuBLAS's herkx makes the diagonal real.
                 column[0].im = 0.0;
@@ -272,7 +283,7 @@ impl Case {
         let ([a, b, c, _], mut pivots, (mut calls, array)) = (&self.arrays, vec![0; self.n], self.peer(blas)?);
         let mut ours: Call<'_> = match is_from_c {
             true => from_c::call(self.routine, Points::Rows, [a, b, c], [&self.values; 2])?,
-            false => Box::new(|| Ok(self.ours(blas, &mut pivots)?)),
+            false => self.bind(blas, &mut pivots),
         };
         self.restore(blas).and_then(|()| ours())?;
         let found = self.result(blas, 2 + usize::from(self.routine == "gesv"))?;

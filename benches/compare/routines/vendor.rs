@@ -117,7 +117,7 @@ pub fn peer<'a>(case: &'a Case, blas: &Blas) -> Result<Peer<'a>> {
         "gemm_mixed" => vec![bind(&typed("cublas?gemm_v2", data_type.real()), &[handle, N, N, 2 * n, n, n, one, b, 2 * n, a, n, zero, c, 2 * n])?],
         "trmm" => vec![call("trmm_v2", &[LEFT, LOWER, N, NON_UNIT, n, n, one, a, n, b, n, c, n])?],
         "trmm-in-place" => vec![call("trmm_v2", &[LEFT, LOWER, N, NON_UNIT, n, n, one, a, n, c, n, c, n])?],
-        "trsm" => vec![call("trsm_v2", &[LEFT, LOWER, N, NON_UNIT, n, n, one, a, n, c, n])?],
+        "trsm" => vec![call("trsm_v2", &[LEFT, LOWER, N, NON_UNIT, n, k, one, a, n, c, n])?],
         "trsm-right" => vec![call("trsm_v2", &[RIGHT, LOWER, adjoint, NON_UNIT, k, n, one, a, n, c, k])?],
         _ => return solver(case, blas),
     };

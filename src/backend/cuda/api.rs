@@ -122,6 +122,7 @@ library! { Driver, "the NVIDIA driver (libcuda)", cu,
         block_x: c_uint, block_y: c_uint, block_z: c_uint, shared_bytes: c_uint,
         stream: cu::CUstream, arguments: *mut *mut c_void, extra: *mut *mut c_void
     );
+    cuLaunchKernelEx(launch: *const cu::CUlaunchConfig, function: cu::CUfunction, arguments: *mut *mut c_void, extra: *mut *mut c_void);
 }
 
 library! { Cublas, "cuBLAS (libcublas)", blas,

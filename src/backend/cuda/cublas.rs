@@ -5,9 +5,11 @@ use std::ptr::{null_mut, with_exposed_provenance_mut};
 
 use super::api::blas::{cublasComputeType_t, cublasGemmAlgo_t, cublasMath_t, cublasOperation_t, cudaDataType};
 use super::api::{Cublas, Handle, blas, cu};
+use super::lt::{Plans, Shape};
+use super::queue::GpuQueue;
 use crate::device::setting;
 use crate::memory::Orientation;
-use crate::ops::gemm::{Batch, Gemm, Product};
+use crate::ops::gemm::{Batch, Gemm, Precision, Product};
 use crate::{Compute, DataType, Element, Result, c32, c64};
 
 /// A cuBLAS handle tied to one stream for life, since setting the stream resets its workspace.
@@ -16,6 +18,7 @@ pub(super) struct CublasHandle {
     handle: Handle<blas::cublasHandle_t>,
     /// Whether the environment asks cuBLAS to change its arithmetic, which pedantic types refuse.
     pedantic: bool,
+    pub plans: Plans,
 }
 
 /// A scalar as cuBLAS reads it. It loads a complex double with an instruction that faults unless the
@@ -70,7 +73,7 @@ impl CublasHandle {
         let (library, mut handle) = (Cublas::get()?, null_mut());
         // SAFETY: the call writes only to `handle`.
         unsafe { library.cublasCreate_v2(&mut handle)? };
-        let created = Self { library, handle: Handle(handle), pedantic };
+        let created = Self { library, handle: Handle(handle), pedantic, plans: Plans::default() };
         // The first guards the routines that have no compute type. Without either, a product split along k may add its
         // parts in the 16-bit output type.
         let mode = match pedantic {
@@ -87,65 +90,135 @@ impl CublasHandle {
 
     /// # Safety
     /// As for [`Queue::run`](crate::backend::Queue::run), for a product that cuBLAS [`accepts`].
-    pub(super) unsafe fn gemm(&self, gemm: &Gemm) -> Result<()> {
-        let scalars = [gemm.alpha, gemm.beta].map(|value| HostScalar::new(value, gemm.precision.input));
-        let [alpha, beta] = scalars.each_ref().map(HostScalar::as_ptr);
-        let [op_a, op_b] = gemm.orientations.map(operation);
-        let (input, output) = (data_type(gemm.precision.input), data_type(gemm.precision.output));
-        let (library, handle) = (self.library, self.handle.0);
-        let (compute, algorithm) = (self.compute_type(gemm), cublasGemmAlgo_t::CUBLAS_GEMM_DEFAULT);
-
-        let call = |product: &Product, batch: &Batch| {
-            let [m, n, k] = [product.m, product.n, product.k].map(|size| size as i64);
-            let [a, b, c] = product.addresses.map(with_exposed_provenance_mut::<c_void>);
-            // With k = 0 the inputs' leading dimensions mean nothing, but cuBLAS still checks them.
-            let [lda, ldb, ldc] = product.leading_dimensions.map(|size| size as i64);
-            let (lda, ldb) = if k == 0 { (m, n) } else { (lda, ldb) };
-            // SAFETY: the caller's contract. The scalars are read before the call returns.
-            #[rustfmt::skip]
-            return unsafe {
-                match *batch {
-                    Batch::Indirect { count, .. } => library.cublasGemmBatchedEx_64(
-                        handle, op_a, op_b, m, n, k, alpha, a.cast(), input, lda, b.cast(), input, ldb,
-                        beta, c.cast(), output, ldc, count as i64, compute, algorithm,
-                    ),
-                    Batch::Strided { count: count @ 2.., strides } => library.cublasGemmStridedBatchedEx_64(
-                        handle, op_a, op_b, m, n, k, alpha, a, input, lda, strides[0] as i64, b, input, ldb, strides[1] as i64,
-                        beta, c, output, ldc, strides[2] as i64, count as i64, compute, algorithm,
-                    ),
-                    _ => library.cublasGemmEx_64(
-                        handle, op_a, op_b, m, n, k, alpha, a, input, lda, b, input, ldb, beta, c, output, ldc, compute, algorithm,
-                    ),
-                }
-            };
+    pub(super) unsafe fn gemm(&mut self, queue: &GpuQueue, gemm: &Gemm) -> Result<()> {
+        let Precision { input, output, .. } = gemm.precision;
+        let scalars = [gemm.alpha, gemm.beta].map(|value| HostScalar::new(value, input));
+        let scalars = scalars.each_ref().map(HostScalar::as_ptr);
+        let types = [input, output, if input.size() == 2 { DataType::F32 } else { input }].map(data_type);
+        let (compute, ops) = (self.compute_type(gemm), gemm.orientations.map(operation));
+        let shape = |Product { m, n, k, leading_dimensions, .. }, count, strides| Shape {
+            types,
+            compute,
+            ops,
+            sizes: [m, n, k],
+            leading_dimensions,
+            strides,
+            count,
+            tile: None,
         };
-        Ok(match gemm.batch {
-            Batch::Strided { .. } | Batch::Indirect { .. } => call(&gemm.product, &gemm.batch),
-            _ => (0..gemm.count())
-                .filter_map(|index| gemm.member(index))
-                .try_for_each(|member| call(&member, &gemm.batch)),
-        }?)
+        // Only a brief product gains from the quicker call.
+        let (product, is_brief) = (gemm.product, gemm.outputs().saturating_mul(gemm.product.k) <= 1 << 31);
+        // SAFETY: the caller's contract. The scalars are read before each call returns.
+        unsafe {
+            match gemm.batch {
+                Batch::Strided { count, strides } if is_brief => {
+                    self.strided(queue, &shape(product, count, strides), scalars, product.addresses)
+                }
+                Batch::Strided { count, strides } => {
+                    self.call(&shape(product, count, strides), scalars, product.addresses, false)
+                }
+                Batch::Indirect { count, .. } => {
+                    self.call(&shape(product, count, [0; 3]), scalars, product.addresses, true)
+                }
+                _ => (0..gemm.count())
+                    .filter_map(|index| gemm.member(index))
+                    .try_for_each(|member| self.call(&shape(member, 1, [0; 3]), scalars, member.addresses, false)),
+            }
+        }
     }
 
-    /// C ← Aᵀ B, or C + Aᵀ B, from int8 to int32.
+    /// C ← Aᵀ B, or C + Aᵀ B, from int8 to int32, on `count` members that are `strides` elements apart.
     ///
     /// # Safety
-    /// As for [`Self::gemm`], with addresses, sizes and leading dimensions that are multiples of 16.
-    pub(super) unsafe fn integer_product(&self, product: &Product, accumulate: bool) -> Result<()> {
+    /// As for [`Self::gemm`], with addresses, sizes, strides and leading dimensions that are multiples of 16.
+    pub(super) unsafe fn integer_products(
+        &mut self,
+        queue: &GpuQueue,
+        &Product { m, n, k, addresses, leading_dimensions }: &Product,
+        (count, strides): (usize, [usize; 3]),
+        accumulate: bool,
+    ) -> Result<()> {
         use cublasOperation_t::{CUBLAS_OP_N, CUBLAS_OP_T};
         use cudaDataType::{CUDA_R_8I, CUDA_R_32I};
+        use cudarc::cublaslt::sys::cublasLtMatmulTile_t as Tile;
         let scalars = [1, i32::from(accumulate)];
-        let [alpha, beta] = scalars.each_ref().map(|scalar| std::ptr::from_ref(scalar).cast());
-        let [[m, n, k], [lda, ldb, ldc]] =
-            [[product.m, product.n, product.k], product.leading_dimensions].map(|sizes| sizes.map(|size| size as i64));
-        let [a, b, c] = product.addresses.map(with_exposed_provenance_mut::<c_void>);
-        // SAFETY: the caller's contract. The scalars are read before the call returns.
+        let scalars = scalars.each_ref().map(|scalar| std::ptr::from_ref(scalar).cast());
+        let (types, ops) = ([CUDA_R_8I, CUDA_R_32I, CUDA_R_32I], [CUBLAS_OP_T, CUBLAS_OP_N]);
+        let (compute, sizes) = (cublasComputeType_t::CUBLAS_COMPUTE_32I, [m, n, k]);
+        // Large planes with a long sum run faster one at a time, in which blocks stay in step and so share the cache.
+        let together = m * n < 1 << 23 || k < 10_000;
+        let tile =
+            Some(if together { Tile::CUBLASLT_MATMUL_TILE_128x128 } else { Tile::CUBLASLT_MATMUL_TILE_256x128 } as u32);
+        let batch = Shape { types, compute, ops, sizes, leading_dimensions, strides, count, tile };
+        // SAFETY: the caller's contract. The scalars are read before each call returns.
+        unsafe {
+            if together && self.plans.multiply(queue, self.handle.0, &batch, scalars, addresses)? {
+                return Ok(());
+            }
+            (0..count).try_for_each(|member| {
+                let addresses =
+                    [0, 1, 2].map(|operand| addresses[operand] + member * strides[operand] * [1, 1, 4][operand]);
+                self.strided(queue, &Shape { count: 1, strides: [0; 3], ..batch }, scalars, addresses)
+            })
+        }
+    }
+
+    /// On cuBLASLt where that has been measured and has an algorithm.
+    ///
+    /// # Safety
+    /// As for [`Plans::multiply`].
+    unsafe fn strided(
+        &mut self,
+        queue: &GpuQueue,
+        shape: &Shape,
+        scalars: [*const c_void; 2],
+        addresses: [usize; 3],
+    ) -> Result<()> {
+        let suits = shape.sizes.iter().all(|size| (1..1 << 31).contains(size)) && shape.count < 1 << 16;
+        // SAFETY: the same contract.
+        unsafe {
+            if suits
+                && queue.gpu.machine.is_hopper
+                && self.plans.multiply(queue, self.handle.0, shape, scalars, addresses)?
+            {
+                return Ok(());
+            }
+            self.call(shape, scalars, addresses, false)
+        }
+    }
+
+    /// # Safety
+    /// As for [`Self::strided`]. If `is_indirect`, the addresses are those of arrays of addresses.
+    unsafe fn call(
+        &self,
+        shape: &Shape,
+        [alpha, beta]: [*const c_void; 2],
+        addresses: [usize; 3],
+        is_indirect: bool,
+    ) -> Result<()> {
+        let Shape { types: [input, output, _], compute, ops: [op_a, op_b], .. } = *shape;
+        let (library, handle, algorithm) = (self.library, self.handle.0, cublasGemmAlgo_t::CUBLAS_GEMM_DEFAULT);
+        let [[m, n, k], [lda, ldb, ldc], strides] =
+            [shape.sizes, shape.leading_dimensions, shape.strides].map(|sizes| sizes.map(|size| size as i64));
+        let [a, b, c] = addresses.map(with_exposed_provenance_mut::<c_void>);
+        // With k = 0 the inputs' leading dimensions mean nothing, but cuBLAS still checks them.
+        let (lda, ldb) = if k == 0 { (m, n) } else { (lda, ldb) };
+        // SAFETY: the caller's contract.
         #[rustfmt::skip]
         return Ok(unsafe {
-            self.library.cublasGemmEx_64(
-                self.handle.0, CUBLAS_OP_T, CUBLAS_OP_N, m, n, k, alpha, a, CUDA_R_8I, lda, b, CUDA_R_8I, ldb,
-                beta, c, CUDA_R_32I, ldc, cublasComputeType_t::CUBLAS_COMPUTE_32I, cublasGemmAlgo_t::CUBLAS_GEMM_DEFAULT,
-            )
+            match shape.count as i64 {
+                count if is_indirect => library.cublasGemmBatchedEx_64(
+                    handle, op_a, op_b, m, n, k, alpha, a.cast(), input, lda, b.cast(), input, ldb,
+                    beta, c.cast(), output, ldc, count, compute, algorithm,
+                ),
+                1 => library.cublasGemmEx_64(
+                    handle, op_a, op_b, m, n, k, alpha, a, input, lda, b, input, ldb, beta, c, output, ldc, compute, algorithm,
+                ),
+                count => library.cublasGemmStridedBatchedEx_64(
+                    handle, op_a, op_b, m, n, k, alpha, a, input, lda, strides[0], b, input, ldb, strides[1],
+                    beta, c, output, ldc, strides[2], count, compute, algorithm,
+                ),
+            }
         }?);
     }
 

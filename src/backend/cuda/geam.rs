@@ -11,7 +11,7 @@ use crate::{Result, Triangle, c64};
 pub(super) static TEMPLATE: Template = Template {
     entry: c"geam",
     sources: &[include_str!("kernels/types.cuh"), include_str!("kernels/number.cuh"), include_str!("kernels/geam.cu")],
-    parameters: &["ELEMENT"],
+    parameters: &["ELEMENT", "SOURCE"],
 };
 
 /// `Geam` in `geam.cu`.
@@ -21,7 +21,7 @@ struct Arguments {
     placements: [Placement; 2],
     scalars: [c64; 2],
     factors: usize,
-    flags: [i32; 5],
+    flags: [i32; 3],
 }
 
 /// A triangle as `number.cuh` has it.
@@ -29,35 +29,38 @@ pub(super) fn triangle_sign(triangle: Option<Triangle>) -> i32 {
     triangle.map_or(0, |triangle| if triangle == Triangle::Lower { 1 } else { -1 })
 }
 
-/// The grid of a kernel whose blocks of 256 threads loop until `work` pieces are done.
-pub(super) fn looping_grid(work: usize) -> Grid {
-    Grid { blocks: [work.min(1 << 24) as u32, 1, 1], threads: 256, shared_bytes: 0 }
-}
-
 /// # Safety
 /// As for [`Queue::run`](crate::backend::Queue::run), with the context current.
 pub(super) unsafe fn run(queue: &GpuQueue, geam: &Geam) -> Result<()> {
     let Geam { data_type, sizes: sizes @ [rows, cols, batch], a, c, form } = *geam;
-    let (source, transposed, conjugated, stored) = match form.source {
-        Source::Ones => (0, false, false, None),
-        Source::General(orientation) => (1, orientation.transposed, orientation.conjugated, None),
-        Source::Mirrored(mirror) => (2, false, mirror.hermitian, Some(mirror.stored)),
+    let (source, conjugated, stored) = match form.source {
+        Source::Ones => (0, false, None),
+        Source::General(orientation) => (1 + u32::from(orientation.transposed), orientation.conjugated, None),
+        Source::Mirrored(mirror) => (3, mirror.hermitian, Some(mirror.stored)),
     };
     let arguments = Arguments {
         sizes,
         placements: [a, c],
         scalars: [form.alpha, form.beta],
         factors: form.factors.unwrap_or(0),
-        flags: [source, transposed.into(), conjugated.into(), triangle_sign(stored), triangle_sign(form.triangle)],
+        flags: [conjugated.into(), triangle_sign(stored), triangle_sign(form.triangle)],
     };
-    let kernel = queue.kernel(&Variant { template: &TEMPLATE, values: smallvec![data_type as u32] })?;
-    // SAFETY: the caller's contract. The kernel takes any grid.
-    unsafe { queue.launch(kernel, looping_grid(rows.div_ceil(32) * cols.div_ceil(32) * batch), &arguments) }
+    let kernel = queue.kernel(&Variant { template: &TEMPLATE, values: smallvec![data_type as u32, source] })?;
+    // No GPU's memory holds a column of more tiles than a grid's first side can count.
+    let blocks = [rows.div_ceil(32), cols.div_ceil(32).min(65_535), batch.min(65_535)].map(|count| count as u32);
+    // SAFETY: the caller's contract. The grid covers the rows, and the kernel loops over the rest.
+    unsafe {
+        queue.launch(
+            kernel,
+            Grid { blocks, threads: if data_type.size() == 4 { 128 } else { 256 }, shared_bytes: 0 },
+            &arguments,
+        )
+    }
 }
 
 #[cfg(test)]
 #[test]
 #[ignore = "needs NVRTC"]
 fn every_form_compiles() {
-    TEMPLATE.compile_all([[0], [1], [4], [5]]);
+    TEMPLATE.compile_all([[0, 0], [1, 1], [4, 2], [5, 3]]);
 }

@@ -42,6 +42,7 @@ pub(super) struct Variant {
 
 impl Variant {
     pub(super) fn source(&self) -> String {
+        debug_assert!(self.template.sources.iter().any(|file| file.contains(") {\n  await_earlier_kernels();")));
         let mut source = String::new();
         for (name, value) in self.template.parameters.iter().zip(&self.values) {
             let _ = writeln!(source, "#define {name} {value}");
@@ -61,6 +62,11 @@ pub(super) struct Grid {
     pub blocks: [u32; 3],
     pub threads: u32,
     pub shared_bytes: u32,
+}
+
+/// The grid of a kernel whose blocks of 256 threads loop until `work` pieces are done.
+pub(super) fn looping_grid(work: usize) -> Grid {
+    Grid { blocks: [work.min(1 << 24) as u32, 1, 1], threads: 256, shared_bytes: 0 }
 }
 
 /// The kernels that one GPU has loaded, by template address and values.
@@ -120,28 +126,32 @@ impl GpuQueue {
         Ok(*loaded.entry(key).or_insert(Kernel { module: Handle(module), function: Handle(function) }))
     }
 
+    /// On Hopper the kernel starts while the one before it ends, which saves over a microsecond of each.
+    ///
     /// # Safety
-    /// The context is current, `T` has the layout of the kernel's parameter, and the kernel is
-    /// sound on that argument and this grid.
+    /// The context is current, `T` has the layout of the kernel's parameter, and the kernel is sound on that argument and
+    /// this grid. It begins with `await_earlier_kernels`.
     pub(super) unsafe fn launch<T>(&self, kernel: Kernel, grid: Grid, argument: &T) -> Result<()> {
         let Grid { blocks: [x, y, z], threads, shared_bytes } = grid;
         let mut arguments = [std::ptr::from_ref(argument).cast_mut().cast()];
-        let (function, stream) = (kernel.function.0, self.stream.0);
+        let mut overlap = cu::CUlaunchAttribute {
+            id: cu::CUlaunchAttributeID::CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
+            pad: [0; 4],
+            value: cu::CUlaunchAttributeValue { programmaticStreamSerializationAllowed: 1 },
+        };
+        let launch = cu::CUlaunchConfig {
+            gridDimX: x,
+            gridDimY: y,
+            gridDimZ: z,
+            blockDimX: threads,
+            blockDimY: 1,
+            blockDimZ: 1,
+            sharedMemBytes: shared_bytes,
+            hStream: self.stream.0,
+            attrs: &raw mut overlap,
+            numAttrs: self.gpu.machine.is_hopper.into(),
+        };
         // SAFETY: the caller's contract. The driver copies the argument before it returns.
-        Ok(unsafe {
-            self.gpu.driver.cuLaunchKernel(
-                function,
-                x,
-                y,
-                z,
-                threads,
-                1,
-                1,
-                shared_bytes,
-                stream,
-                arguments.as_mut_ptr(),
-                null_mut(),
-            )
-        }?)
+        Ok(unsafe { self.gpu.driver.cuLaunchKernelEx(&launch, kernel.function.0, arguments.as_mut_ptr(), null_mut()) }?)
     }
 }

@@ -7,6 +7,7 @@ mod cublas;
 mod geam;
 mod gemm;
 mod kernels;
+mod lt;
 mod map;
 mod memory;
 pub(crate) mod native;
@@ -16,18 +17,23 @@ mod reduce;
 mod solvers;
 mod sparse;
 mod structured;
+mod substitution;
 mod transfer;
 mod typed_api;
 mod versions;
 
 use std::ffi::{CStr, c_int, c_uint};
+use std::hash::BuildHasher;
 use std::ptr::null_mut;
 use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use api::cu::CUdevice_attribute::*;
 use api::{Cublas, Driver, Handle, cu};
 use kernels::Kernels;
 use queue::GpuQueue;
+use rustc_hash::FxBuildHasher;
 pub(crate) use versions::libraries;
 
 use super::{Backend, Location, Queue};
@@ -88,6 +94,24 @@ pub(crate) fn locate(address: usize) -> Option<Location> {
         [kind, 0, index] if kind == cu::CUmemorytype::CU_MEMORYTYPE_DEVICE as c_uint => Some(Location::Cuda(index)),
         _ => None,
     }
+}
+
+/// As [`locate`], but with no call to the driver for memory that it lately placed on the `expected` GPU.
+///
+/// What is remembered can only spare an error, and only where the caller has since freed that memory.
+#[inline]
+pub(crate) fn locate_expecting(address: usize, expected: Location) -> Option<Location> {
+    /// No page that a GPU maps is smaller.
+    const PAGE_BITS: u32 = 16;
+    /// Each is a page's address plus its GPU's index plus one, or zero.
+    static PAGES: [AtomicUsize; 256] = [const { AtomicUsize::new(0) }; 256];
+    let Location::Cuda(index) = expected else { return locate(address) };
+    let entry = (address >> PAGE_BITS << PAGE_BITS) + index as usize + 1;
+    let slot = &PAGES[FxBuildHasher.hash_one(address >> PAGE_BITS) as usize % PAGES.len()];
+    if slot.load(Relaxed) == entry {
+        return Some(expected);
+    }
+    locate(address).inspect(|&found| slot.store(if found == expected { entry } else { 0 }, Relaxed))
 }
 
 pub(crate) fn open(index: u32) -> Result<Arc<dyn Backend>> {

@@ -15,6 +15,7 @@ use super::{Gpu, geam, gemm, map, memory, reduce, solvers, sparse, structured, t
 use crate::backend::{Callback, Queue, Signal, own_signal};
 use crate::ops::Operation;
 use crate::ops::cells::CellStep;
+use crate::ops::squarish::Squarish;
 use crate::{MemoryKind, Result};
 
 pub(crate) struct GpuQueue {
@@ -35,7 +36,7 @@ pub(super) struct Resources {
     cublas: Option<CublasHandle>,
     /// For the addresses of a batch's members.
     pub addresses: Scratch,
-    /// For a product's partial sums and repacked operands.
+    /// For a product's partial sums and repacked operands, and a solver's workspace.
     pub products: Scratch,
     /// Two numbers that a kernel may count with, and must leave at zero.
     counters: Scratch,
@@ -67,7 +68,7 @@ impl Resources {
         Ok(self.counters.address)
     }
 
-    pub(super) fn cublas(&mut self, queue: &GpuQueue) -> Result<&CublasHandle> {
+    pub(super) fn cublas(&mut self, queue: &GpuQueue) -> Result<&mut CublasHandle> {
         Ok(match &mut self.cublas {
             Some(handle) => handle,
             absent => absent.insert(CublasHandle::new(queue.stream.0)?),
@@ -87,7 +88,7 @@ impl Scratch {
         Ok(self.address)
     }
 
-    fn release(&mut self, queue: &GpuQueue) {
+    pub(super) fn release(&mut self, queue: &GpuQueue) {
         let (address, bytes) = (self.address, std::mem::take(&mut self.bytes));
         if bytes > 0 {
             // SAFETY: only this queue has ever used it.
@@ -131,6 +132,10 @@ impl Queue for GpuQueue {
         gemm::cells::accepts(&self.gpu, step)
     }
 
+    fn takes(&self, call: &Squarish) -> bool {
+        structured::is_faster(&self.gpu.machine, call)
+    }
+
     unsafe fn run(&self, operation: &Operation) -> Result<()> {
         let _current = self.gpu.enter()?;
         // SAFETY: each of these has this function's contract, and the context is current.
@@ -140,9 +145,6 @@ impl Queue for GpuQueue {
                 Operation::Copy(operation) => transfer::copy(self, operation),
                 Operation::Fill(operation) => transfer::fill(self, operation),
                 Operation::Gemm(operation) => gemm::run(self, &mut self.resources.lock(), operation),
-                Operation::Geam(operation) if structured::transpose(self, &mut self.resources.lock(), operation)? => {
-                    Ok(())
-                }
                 Operation::Geam(operation) => geam::run(self, operation),
                 Operation::Hemv(operation) => structured::hemv(self, &mut self.resources.lock(), operation),
                 Operation::Squarish(operation) => structured::squarish(self, &mut self.resources.lock(), operation),
@@ -223,6 +225,7 @@ impl Drop for GpuQueue {
         resources.addresses.release(self);
         resources.products.release(self);
         resources.counters.release(self);
+        resources.cublas.iter_mut().for_each(|handle| handle.plans.workspace.release(self));
         drop(resources);
         self.lent_cublas.get_mut().take();
         if let Some(staging) = self.staging.get_mut().take() {

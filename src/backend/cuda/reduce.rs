@@ -1,7 +1,6 @@
 //! Reductions, in one launch or two, with no atomics.
 
-use super::geam::looping_grid;
-use super::kernels::{Template, Variant};
+use super::kernels::{Template, Variant, looping_grid};
 use super::queue::{GpuQueue, Resources};
 use crate::Result;
 use crate::ops::reduce::{Reduce, Vectors};

@@ -48,7 +48,14 @@ pub(super) unsafe fn run(queue: &GpuQueue, sparse: &Sparse) -> Result<()> {
         flags: [factors_are_double, sparse.scales_sources, by_rows].map(u32::from),
     };
     // A thread needs about 64 bytes in flight, but a loop over terms leaves too few registers for them.
-    let unroll = if lists.starts == 0 && count * types[0].size() < 16 && count * parts <= 2 { 8 } else { 4 };
+    // With points in rows, each packet is in another page of memory, and the best number is as measured.
+    let unroll = match (count * types[0].size(), lists.starts == 0) {
+        (16, _) if by_rows => 8,
+        (8, _) if by_rows => 2,
+        (4, is_single) if by_rows => 3 + usize::from(is_single),
+        (..16, true) if count * parts <= 2 => 8,
+        _ => 4,
+    };
     let flags = [fits(count), sparse.accumulates, lists.starts == 0].map(usize::from);
     let values = [types[0] as usize, types[1] as usize, count * parts].into_iter().chain(flags).chain([unroll]);
     let kernel = queue.kernel(&Variant { template: &TEMPLATE, values: values.map(|value| value as u32).collect() })?;

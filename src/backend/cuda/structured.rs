@@ -1,14 +1,15 @@
-//! Transposes, and products with a triangular or a mirrored matrix, on cuBLAS.
+//! Products with a triangular or a mirrored matrix, on cuBLAS.
 
 use std::ffi::c_void;
 use std::ptr::with_exposed_provenance_mut;
 
 use super::api::blas::{cublasDiagType_t, cublasFillMode_t, cublasSideMode_t};
 use super::cublas::{HostScalar, operation};
+use super::gemm::{Machine, emulation};
 use super::queue::{GpuQueue, Resources};
+use super::substitution;
 use super::typed_api::TypedCublas;
 use crate::ops::arguments::Placement;
-use crate::ops::geam::{Form, Geam, Source};
 use crate::ops::matrix_vector::Hemv;
 use crate::ops::squarish::{Role, Squarish};
 use crate::ops::triangular::Triangular;
@@ -57,6 +58,10 @@ pub(super) fn list_members(
 /// # Safety
 /// As for [`Queue::run`](crate::backend::Queue::run), with the context current.
 pub(super) unsafe fn triangular(queue: &GpuQueue, resources: &mut Resources, triangular: &Triangular) -> Result<()> {
+    if substitution::accepts(queue, triangular) {
+        // SAFETY: the same contract.
+        return unsafe { substitution::run(queue, resources, triangular) };
+    }
     let Triangular { data_type, sizes: [rows, cols, batch], action, a, b, source, .. } = *triangular;
     let (library, handle) = (TypedCublas::get()?, resources.cublas(queue)?.raw());
     let side = side_mode(action.side);
@@ -122,6 +127,35 @@ pub(super) unsafe fn hemv(queue: &GpuQueue, resources: &mut Resources, hemv: &He
     Ok(())
 }
 
+/// Whether cuBLAS's own routine is faster than our products would be.
+pub(super) fn is_faster(machine: &Machine, call: &Squarish) -> bool {
+    let Squarish { data_type, role, sizes: [rows, cols], .. } = *call;
+    let (order, other) = if role == Role::Factor(Side::Right) { (cols, rows) } else { (rows, cols) };
+    let (sizes, triangle) = match role {
+        Role::Factor(_) => ([rows, cols, order], None),
+        _ => ([rows, rows, cols], Some(call.mirror.stored)),
+    };
+    if call.emulated && emulation::is_likely(machine, data_type, sizes, triangle) {
+        return false;
+    }
+    let is_squarish = other <= 4 * order;
+    match (role, data_type) {
+        _ if !machine.is_hopper => is_squarish && order >= if role == Role::Update { 512 } else { 256 },
+        // One launch, where ours make two or three.
+        (Role::Factor(_), _) if order.max(other) <= 100 => true,
+        (_, DataType::C64 | DataType::C32) if order.max(other) <= 100 => true,
+        // Ours multiply these on the f64 tensor cores.
+        (_, DataType::F32 | DataType::C32) => false,
+        (Role::Factor(_), _) => is_squarish && (256..=768).contains(&order),
+        (Role::PairedUpdate, _) => is_squarish && order >= 256,
+        // C has tiles enough to need no split of a long sum.
+        (Role::Update, _) if order >= 1900 => other < 1 << 31,
+        // On smaller ones, `herk` is up to six times slower than `gemm`.
+        (Role::Update, DataType::F64) => order.min(other) >= 512 && other <= 2 * order,
+        (Role::Update, _) => is_squarish && order >= 384,
+    }
+}
+
 /// # Safety
 /// As for [`triangular`].
 #[rustfmt::skip]
@@ -146,30 +180,4 @@ pub(super) unsafe fn squarish(queue: &GpuQueue, resources: &mut Resources, call:
             ),
         }
     }?)
-}
-
-/// A transposing [`Geam`] on cuBLAS, which is faster than our kernel. Returns whether it took it.
-///
-/// # Safety
-/// As for [`triangular`].
-pub(super) unsafe fn transpose(queue: &GpuQueue, resources: &mut Resources, geam: &Geam) -> Result<bool> {
-    let Geam { data_type, sizes: [rows, cols, batch], a, c, form } = *geam;
-    let Form { source: Source::General(orientation), triangle: None, factors: None, .. } = form else {
-        return Ok(false);
-    };
-    if !orientation.transposed || batch > 1 || !(a.address | c.address).is_multiple_of(data_type.size()) {
-        return Ok(false);
-    }
-    crate::profile::note_path(&format_args!("cublas"));
-    let (library, handle) = (TypedCublas::get()?, resources.cublas(queue)?.raw());
-    let scalars = [form.alpha, form.beta].map(|value| HostScalar::new(value, data_type));
-    let ([alpha, beta], [op, plain]) = (
-        scalars.each_ref().map(HostScalar::as_ptr),
-        [orientation.for_data(data_type), Default::default()].map(operation),
-    );
-    let [m, n, lda, ldc] = [rows, cols, a.leading_dimension, c.leading_dimension].map(|size| size as i64);
-    let (a, c) = (a.pointer(0, data_type), c.pointer(0, data_type));
-    // SAFETY: the caller's contract. Its B may be its C, and is not read when β = 0.
-    unsafe { library.geam(data_type, handle, op, plain, m, n, alpha, a, lda, beta, c, ldc, c, ldc)? };
-    Ok(true)
 }

@@ -77,11 +77,6 @@ typed_library! { TypedCublas, blas, super::api::Cublas,
         op: blas::cublasOperation_t, diagonal: blas::cublasDiagType_t, m: i64, n: i64, alpha: *const Element,
         a: *const Element, lda: i64, b: *const Element, ldb: i64, c: *mut Element, ldc: i64
     );
-    geam = [cublasDgeam_64, cublasSgeam_64, cublasZgeam_64, cublasCgeam_64](
-        handle: blas::cublasHandle_t, op_a: blas::cublasOperation_t, op_b: blas::cublasOperation_t, m: i64, n: i64,
-        alpha: *const Element, a: *const Element, lda: i64, beta: *const Element, b: *const Element, ldb: i64,
-        c: *mut Element, ldc: i64
-    );
     symm = [cublasDsymm_v2_64, cublasSsymm_v2_64, cublasZsymm_v2_64, cublasCsymm_v2_64](
         handle: blas::cublasHandle_t, side: blas::cublasSideMode_t, triangle: blas::cublasFillMode_t, m: i64, n: i64,
         alpha: *const Element, a: *const Element, lda: i64, b: *const Element, ldb: i64, beta: *const Element,

@@ -66,6 +66,12 @@ pub(crate) enum Batch {
 }
 
 impl Precision {
+    /// One type throughout, with no rounding and no emulation.
+    #[cfg(feature = "cuda")]
+    pub(crate) fn full(data_type: DataType) -> Self {
+        Self { input: data_type, output: data_type, compute: Compute::Full, emulated: false }
+    }
+
     #[inline]
     pub(crate) fn new([a, b, c]: [DataType; 3], compute: Compute) -> Result<Self> {
         use DataType::{Bf16, F16, F32, F64};

@@ -141,7 +141,7 @@ impl Blas {
             let (mut low, mut high, mut bits) = (usize::MAX, 0, 0);
             for address in pointers[operand].iter().map(|pointer| pointer.addr()) {
                 (low, high, bits) = (low.min(address), high.max(address), bits | address);
-                if backend::locate(address).is_some_and(|location| location != device) {
+                if backend::locate_expecting(address, device).is_some_and(|location| location != device) {
                     return None;
                 }
             }

@@ -12,6 +12,9 @@ use crate::{Blas, Diagonal, Op, Result, Side, Triangle, View, ViewMut};
 /// What an error calls the result of `trtri`.
 const INVERSE: &str = "the inverse of A";
 
+/// Above this order, a copy of A takes a GPU longer than a wait does.
+const LARGEST_BACKED_UP: usize = 3072;
+
 impl Blas {
     /// Factors each Hermitian positive definite member as L Lᴴ or Uᴴ U, in place.
     ///
@@ -69,9 +72,13 @@ impl Blas {
         let flips = factors && triangle == Triangle::Upper;
         // cuSOLVER may write the other triangle of a batch, or a unit diagonal, so then it gets a copy.
         let suits = a.layout.batch == 1 && diagonal == Diagonal::NonUnit && self.suits_vendor(&a);
-        // A copy also saves one of two waits, which is worth more to a small factorisation.
-        let suits = suits && !(factors && a.layout.rows <= 1024);
-        if !flips && (suits || !self.stream().device().is_gpu()) {
+        let on_gpu = self.stream().device().is_gpu();
+        let is_hurried = factors && !flips && suits && on_gpu && a.layout.rows <= LARGEST_BACKED_UP;
+        // SAFETY: checked above, and A suits the task.
+        if is_hurried && unsafe { self.try_factoring(a)? } {
+            return Ok(());
+        }
+        if !flips && (suits || !on_gpu) {
             // SAFETY: checked above.
             match judge(&unsafe { self.survey(a, Some(part))? }, None) {
                 // SAFETY: checked above, and A suits the task.
@@ -113,6 +120,27 @@ impl Blas {
                 work.block(rows.clone(), cols.clone())?,
                 a.block(rows, cols)?,
             )
+        }
+    }
+
+    /// Factors A's lower triangle before any check, which spares a GPU one of two waits, and returns whether all went well.
+    /// If not, A is put back. Any NaN or infinity in a row reaches its diagonal, so only that is surveyed.
+    ///
+    /// # Safety
+    /// A is a checked square output of a standard type, with one member, that suits the task and is not empty.
+    unsafe fn try_factoring(&self, a: Operand<'_>) -> Result<bool> {
+        let (copy, reports) = (Temporary::like(self.stream(), &a)?, Reports::new(self, 1)?);
+        let lower = Form { triangle: Some(Triangle::Lower), ..Form::copy(Source::General(Orientation::default())) };
+        // SAFETY: the caller's contract, and the copy has A's shape.
+        unsafe {
+            self.combine(lower, a, copy.operand())?;
+            self.make_diagonal_real(a)?;
+            reports.queue(Task::Cholesky, a, None)?;
+            reports.queue(Task::Survey(None), a.diagonal(), None)?;
+            match reports.wait(true, true)? {
+                (surveys, None) if surveys[0].largest.is_finite() => Ok(true),
+                _ => self.combine(lower, copy.operand(), a).map(|()| false),
+            }
         }
     }
 

@@ -110,10 +110,10 @@ impl Blas {
     unsafe fn sort_pairs(&self, values: &Temporary<'_>, wanted: usize, vectors: Option<Operand<'_>>) -> Result<()> {
         let Operand { data_type, layout: Layout { rows: order, batch, .. }, .. } = values.operand();
         // SAFETY: the caller's contract. The CPU finds every value, and a GPU's copy writes every byte.
-        let host: Vec<f64> = unsafe {
+        let host: SmallVec<[f64; 256]> = unsafe {
             match data_type {
-                DataType::F64 => values.workspace.to_vec(0..order * batch)?,
-                _ => values.workspace.to_vec::<f32>(0..order * batch)?.into_iter().map(f64::from).collect(),
+                DataType::F64 => values.workspace.read(0, order * batch)?,
+                _ => values.workspace.read::<f32, 256>(0, order * batch)?.into_iter().map(f64::from).collect(),
             }
         };
         if host.chunks(order).all(|member| member[..wanted].is_sorted()) {

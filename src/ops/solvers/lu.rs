@@ -20,7 +20,7 @@ impl Blas {
             check_pivot_count(&a.0, pivots)?;
             if has_elements {
                 // SAFETY: checked above, and the factorisation writes every pivot.
-                pivots.copy_from_slice(&unsafe { self.factor_lu(a.0)?.to_vec(0..pivots.len())? });
+                unsafe { self.factor_lu(a.0)?.download(0, pivots)? };
             }
             Ok(())
         })

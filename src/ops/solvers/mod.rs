@@ -12,6 +12,7 @@ mod scaling;
 use std::fmt;
 
 use bytemuck::pod_read_unaligned;
+use smallvec::SmallVec;
 
 use super::Operation;
 use super::arguments::Placement;
@@ -69,6 +70,9 @@ pub(crate) struct Survey {
     pub rows_from_zero: u64,
 }
 
+/// One for each member.
+type Surveys = SmallVec<[Survey; 8]>;
+
 /// A matrix in an error: "A", or "member 3 of A" in a batch.
 struct Member<'a>(&'a str, usize, &'a Operand<'a>);
 
@@ -116,12 +120,12 @@ impl<'a> Reports<'a> {
     ///
     /// # Safety
     /// A survey was queued if `surveyed`, and another task if `solved`.
-    unsafe fn wait(&self, surveyed: bool, solved: bool) -> Result<(Vec<Survey>, Option<Failure>)> {
+    unsafe fn wait(&self, surveyed: bool, solved: bool) -> Result<(Surveys, Option<Failure>)> {
         let middle = self.members * size_of::<Survey>();
         let range =
             if surveyed { 0 } else { middle }..middle + if solved { self.members * size_of::<i32>() } else { 0 };
         // SAFETY: the caller's contract, and a task writes all of its reports.
-        let bytes = unsafe { self.workspace.to_vec::<u8>(range.clone())? };
+        let bytes = unsafe { self.workspace.read::<u8, 256>(range.start, range.len())? };
         let (surveys, statuses) = bytes.split_at(middle - range.start);
         match statuses
             .chunks(size_of::<i32>())
@@ -132,7 +136,7 @@ impl<'a> Reports<'a> {
             Some((_, status @ ..0)) => {
                 Err(error!(DeviceFailure, "the device's solver refused its argument {}", -status))
             }
-            failure => Ok((bytemuck::pod_collect_to_vec(surveys), failure)),
+            failure => Ok((surveys.chunks(size_of::<Survey>()).map(pod_read_unaligned).collect(), failure)),
         }
     }
 
@@ -170,7 +174,7 @@ impl Blas {
     ///
     /// # Safety
     /// A is a checked operand of a standard type, and is not empty.
-    unsafe fn survey(&self, a: Operand<'_>, part: Part) -> Result<Vec<Survey>> {
+    unsafe fn survey(&self, a: Operand<'_>, part: Part) -> Result<Surveys> {
         let reports = Reports::new(self, a.layout.batch)?;
         // SAFETY: the caller's contract.
         Ok(unsafe { reports.queue(Task::Survey(part), a, None).and_then(|()| reports.wait(true, false)) }?.0)
@@ -180,7 +184,7 @@ impl Blas {
     ///
     /// # Safety
     /// As for [`Self::survey`].
-    unsafe fn check_finite(&self, name: &str, a: Operand<'_>, part: Part) -> Result<Vec<Survey>> {
+    unsafe fn check_finite(&self, name: &str, a: Operand<'_>, part: Part) -> Result<Surveys> {
         // SAFETY: the same contract.
         let surveys = unsafe { self.survey(a, part)? };
         require_finite(name, &a, &surveys, HAS_NAN).map(|()| surveys)

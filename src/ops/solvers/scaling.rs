@@ -1,5 +1,7 @@
 //! Scaling each member by a power of two, which is exact, to a size that a solver can take.
 
+use smallvec::SmallVec;
+
 use super::Survey;
 use crate::ops::geam::Form;
 use crate::ops::workspace::Workspace;
@@ -14,7 +16,7 @@ pub(super) struct Scaling<'a> {
 impl<'a> Scaling<'a> {
     /// `units` has what each member is divided by.
     pub(super) fn new(stream: &'a Stream, units: impl Iterator<Item = f64> + Clone) -> Result<Self> {
-        let factors: Vec<f64> = units.clone().map(f64::recip).chain(units).collect();
+        let factors: SmallVec<[f64; 16]> = units.clone().map(f64::recip).chain(units).collect();
         Ok(Self { factors: Workspace::from_slice(stream, &factors)?, members: factors.len() / 2 })
     }
 

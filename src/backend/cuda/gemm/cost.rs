@@ -35,6 +35,11 @@ impl Machine {
         2e-6 * multiply_adds / rate * 132.0 / self.multiprocessors as f64
     }
 
+    /// The time that memory takes to give the old C, if that is read.
+    fn reading_output(&self, problem: &Problem) -> f64 {
+        if problem.accumulates { problem.bytes()[2] / self.bandwidth } else { 0.0 }
+    }
+
     /// A time that cuBLAS seldom beats. Ours is chosen only below it, so it errs on the low side.
     pub(super) fn cublas(&self, problem: &Problem, aligned: bool) -> f64 {
         let ([m, n, k], count) = (problem.sizes, problem.count as f64);
@@ -64,8 +69,8 @@ impl Machine {
         // It gives each member a block at least, and splits the sum only of a single product, in few slices.
         let (members, sum) =
             (0.0023 * count, (0.0046 * k as f64).min(if count > 1.0 { f64::MAX } else { (3e-5 * k as f64).max(12.0) }));
-        (LAUNCH + busiest([self.arithmetic(multiply_adds, rates[usize::from(!aligned)]), memory, members, sum]))
-            .max(call)
+        let arithmetic = self.arithmetic(multiply_adds, rates[usize::from(!aligned)]);
+        (LAUNCH + busiest([arithmetic, memory, members, sum]) + self.reading_output(problem)).max(call)
     }
 
     /// cuBLAS on a triangle, by panels of `width` columns that are each computed down from the diagonal.
@@ -84,6 +89,7 @@ impl Machine {
         let [m, n, k] = problem.sizes.map(|size| size.next_multiple_of(64) as f64);
         let multiply_adds = m * n * (k + 64.0) * problem.count as f64 * problem.class.real_products();
         7.0 + copies
+            + self.reading_output(problem)
             + busiest([self.arithmetic(multiply_adds, if halves { 600.0 } else { 340.0 }), bytes / self.bandwidth])
     }
 
@@ -114,11 +120,15 @@ impl Machine {
                 (Tiling { shape, slices, turns: if is_short && tiles >= 16.0 * resident { 4 } else { 1 } }, tiles)
             })
         });
+        // Equals wait for the old C. A crew copies it ahead, but its workers then pass over their sums twice.
+        let (reading, odd) = (self.reading_output(problem), f64::from(problem.widths[2] < 16));
+        let twice = if problem.accumulates { 1.2 } else { 1.0 };
         let mut previous = None;
         (options.filter(|(tiling, _)| previous.replace(*tiling) != Some(*tiling) && accepts(tiling)))
             .map(|(tiling, tiles)| match tiling.shape.team {
-                Team::Equals => (tiling, self.tiled(problem, &tiling, tiles)),
-                _ => (tiling, self.crewed(problem, &tiling, FINDING)),
+                Team::Equals => (tiling, self.tiled(problem, &tiling, tiles) + (1.3 + odd) * reading),
+                _ if tiling.slices > 1 => (tiling, self.crewed(problem, &tiling, FINDING) + reading),
+                _ => (tiling, twice * self.crewed(problem, &tiling, FINDING) + (0.2 + odd) * reading),
             })
             .min_by(|one, other| one.1.total_cmp(&other.1))
     }

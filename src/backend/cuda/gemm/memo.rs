@@ -9,9 +9,9 @@ use super::cost::Machine;
 use super::problem::{Problem, is_mirrored, typical_sizes};
 use super::route::{self, Route};
 use super::tiles::Tiling;
-use crate::Triangle;
 use crate::memory::Orientation;
 use crate::ops::gemm::{Batch, Gemm, Precision, Product};
+use crate::{Triangle, c64};
 
 /// All that [`Alignment::of`] and [`route::choose`] read of a product that is not listed.
 #[derive(Clone, Copy, PartialEq)]
@@ -26,6 +26,7 @@ struct Key {
     triangle: Option<Triangle>,
     has_complex_scalar: bool,
     is_mirrored: bool,
+    accumulates: bool,
 }
 
 impl Key {
@@ -48,6 +49,7 @@ impl Key {
             triangle: gemm.triangle,
             has_complex_scalar: gemm.alpha.im != 0.0 || gemm.beta.im != 0.0,
             is_mirrored: is_mirrored(gemm),
+            accumulates: gemm.beta != c64::ZERO,
         }
     }
 }

@@ -11,7 +11,7 @@ mod arguments;
 pub(super) mod cells;
 mod cost;
 mod crew_cost;
-mod emulation;
+pub(super) mod emulation;
 mod memo;
 mod panels;
 mod portable;
@@ -30,6 +30,7 @@ use arguments::Alignment;
 pub(super) use cost::Machine;
 pub(super) use memo::Routes;
 use route::Route;
+pub(super) use route::has_compiler;
 
 use super::cublas;
 use super::queue::{GpuQueue, Resources};
@@ -47,10 +48,10 @@ pub(super) unsafe fn run(queue: &GpuQueue, resources: &mut Resources, gemm: &Gem
         let indirect = upload(queue, resources, gemm, addresses)?;
         // Where its batched call would fault or refuse, cuBLAS can still take one member at a time.
         let needs_kernel = !cublas::accepts(&indirect) || !gemm.reads_inputs();
-        let one_by_one = needs_kernel && !route::has_compiler() && cublas::accepts(gemm);
+        let one_by_one = needs_kernel && !has_compiler() && cublas::accepts(gemm);
         // SAFETY: the caller's contract, and `indirect` is the same product.
         return unsafe {
-            if one_by_one { resources.cublas(queue)?.gemm(gemm) } else { run(queue, resources, &indirect) }
+            if one_by_one { resources.cublas(queue)?.gemm(queue, gemm) } else { run(queue, resources, &indirect) }
         };
     }
     let (alignment, route) = resources.routes.find(&queue.gpu.machine, gemm);
@@ -81,7 +82,7 @@ unsafe fn follow(
     // SAFETY: the caller's contract.
     unsafe {
         match route {
-            Route::Cublas => resources.cublas(queue)?.gemm(gemm),
+            Route::Cublas => resources.cublas(queue)?.gemm(queue, gemm),
             Route::Portable => portable::run(queue, gemm, None),
             Route::Thin(share) => share.run(queue, gemm, alignment),
             Route::Tiles(tiling) => tiles::run(queue, resources, gemm, alignment, &tiling),

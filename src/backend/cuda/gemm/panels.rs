@@ -38,10 +38,10 @@ pub(super) unsafe fn run(queue: &GpuQueue, resources: &mut Resources, gemm: &Gem
         let cublas = resources.cublas(queue)?;
         // SAFETY: the blocks are parts of the product, and the scratch holds the diagonal one of every member.
         unsafe {
-            cublas.gemm(&whole)?;
+            cublas.gemm(queue, &whole)?;
             partials.add(queue, &diagonal, scratch)?;
             if !rest.is_empty() {
-                cublas.gemm(&part(rest, columns))?;
+                cublas.gemm(queue, &part(rest, columns))?;
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use super::arguments::Alignment;
 use crate::ops::gemm::{Batch, Gemm, Precision, Product};
-use crate::{Compute, DataType, Triangle};
+use crate::{Compute, DataType, Triangle, c64};
 
 /// Types that behave alike: they have one element size, and use the same tensor cores.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,6 +58,8 @@ pub(super) struct Problem {
     /// Whether the inputs have 16-bit parts.
     pub has_halves: bool,
     pub planned: bool,
+    /// Whether C is read.
+    pub accumulates: bool,
     pub triangle: Option<Triangle>,
 }
 
@@ -91,6 +93,7 @@ impl Problem {
             mirrored: is_mirrored(gemm),
             has_halves: gemm.precision.input.alignment() == 2,
             planned: matches!(gemm.batch, Batch::Planned { .. }),
+            accumulates: gemm.beta != c64::ZERO,
             triangle: gemm.triangle,
         }
     }

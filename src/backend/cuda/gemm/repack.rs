@@ -238,7 +238,7 @@ pub(super) unsafe fn run(
                 }
             }
             // SAFETY: each operand is aligned scratch or an aligned part of the product.
-            unsafe { cublas.gemm(&real)? };
+            unsafe { cublas.gemm(queue, &real)? };
         }
         if repacking.in_scratch[2] {
             // SAFETY: the scratch holds the block's sums, in this layout.

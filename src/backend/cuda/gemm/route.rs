@@ -34,7 +34,7 @@ pub(super) fn plain(gemm: &Gemm) -> Route {
     if cublas::accepts(gemm) { Route::Cublas } else { Route::Portable }
 }
 
-pub(super) fn has_compiler() -> bool {
+pub(crate) fn has_compiler() -> bool {
     static FOUND: LazyLock<bool> = LazyLock::new(|| Nvrtc::get().is_ok());
     *FOUND
 }

@@ -118,7 +118,7 @@ impl Problem {
             return None;
         }
         // A worker's sums take up to 184 registers, and a stage about 54 KiB.
-        let (listed, most) = (listed(order, self.triangle), if self.class.real_products() > 1.0 { 8 } else { 23 });
+        let (listed, most) = (listed(order, self.triangle), if self.class.real_products() > 1.0 { 9 } else { 23 });
         // Each block has its own code, which takes a while to compile.
         if listed as f64 * self.class.real_products() > 750.0 {
             return None;

@@ -10,6 +10,7 @@ struct Work {
 };
 
 extern "C" __global__ void __launch_bounds__(256) add_slices(const __grid_constant__ Work work) {
+  await_earlier_kernels();
   // With few slices, a thread takes several elements to keep enough loads in flight.
   constexpr int ACROSS = 256 / LANES, EACH = LANES == 1 ? 4 : 1;
   using Value = Chunk<Sum, PARTS>;

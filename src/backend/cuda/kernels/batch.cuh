@@ -56,11 +56,8 @@ struct Batch {
 
   bool reads_output() const { return beta[0] != 0 || beta[1] != 0; }
 
-  // Stores alpha * sums + beta * (what is there) in one chunk of C, which it reads only if `accumulate`.
-  template <int WIDTH, int COUNT> void store(u64 address, const Sum (&sums)[COUNT], bool accumulate) const {
-    Chunk<Output, COUNT, WIDTH> chunk, *place = (decltype(chunk) *)address;
-    __builtin_assume(__isGlobal(place));
-    if (accumulate) chunk = *place;
+  // alpha * sums for one chunk of C, plus beta * chunk if `accumulate`.
+  template <class Values, int COUNT> Values result(const Sum (&sums)[COUNT], Values chunk, bool accumulate) const {
 #pragma unroll
     for (int at = 0; at < COUNT; at += PARTS) {
       Sum value[PARTS] = {};
@@ -69,7 +66,14 @@ struct Batch {
 #pragma unroll
       for (int part = 0; part < PARTS; part++) chunk.values[at + part] = Output(value[part]);
     }
-    *place = chunk;
+    return chunk;
+  }
+
+  // Stores the result in one chunk of C, which it reads only if `accumulate`.
+  template <int WIDTH, int COUNT> void store(u64 address, const Sum (&sums)[COUNT], bool accumulate) const {
+    Chunk<Output, COUNT, WIDTH> old = {}, &place = in_global<decltype(old)>(address);
+    if (accumulate) old = place;
+    place = result(sums, old, accumulate);
   }
 
   // A real factor scales the parts separately, so that an infinity in one does not spoil the other.

@@ -9,7 +9,7 @@ struct Side {
   u64 steps[2];  // in bytes
 
   Word &at(const Position &position) const {
-    return *in_global_memory<Word>(address + position.at[0] * WORD + position.at[1] * steps[0] + position.at[2] * steps[1]);
+    return in_global<Word>(address + position.at[0] * WORD + position.at[1] * steps[0] + position.at[2] * steps[1]);
   }
 };
 
@@ -20,6 +20,7 @@ struct Task {
 };
 
 extern "C" __global__ void __launch_bounds__(THREADS) move_box(const __grid_constant__ Task task) {
+  await_earlier_kernels();
   const u64 first = u64(blockIdx.x) * (THREADS * UNROLL) + threadIdx.x;
   Position positions[UNROLL];
   Word words[UNROLL];

@@ -166,5 +166,6 @@ struct Cells {
 };
 
 extern "C" __global__ void __launch_bounds__(THREADS, BLOCKS) cell_step(const __grid_constant__ Work work) {
+  await_earlier_kernels();
   run_crew(Cells{work}, work.counters, work.count);
 }

@@ -22,20 +22,20 @@ template <int MOST, int STRIDE, class Use> inline INLINE void with_constant(int 
   else if constexpr (MOST > STRIDE) with_constant<MOST - STRIDE, STRIDE>(value, use);
 }
 
+// The lines of A and of B that a piece of work needs, from its tile's corner. Its panels start with the first of each.
+struct Lines {
+  int first[2], end[2];
+};
+
 extern __shared__ __align__(128) char stages[];
 
-// Each phase ends after a set number of arrivals.
+// Each phase ends once a set number of threads have arrived.
 struct Barrier {
   u32 address;
 
   void expect(u32 arrivals) const { asm volatile("mbarrier.init.shared.b64 [%0], %1;" ::"r"(address), "r"(arrivals) : "memory"); }
   void arrive() const { asm volatile("mbarrier.arrive.shared.b64 _, [%0];" ::"r"(address) : "memory"); }
   void arrive_after_copies() const { asm volatile("cp.async.mbarrier.arrive.noinc.shared.b64 [%0];" ::"r"(address) : "memory"); }
-
-  void arrive_as_warp() const {
-    __syncwarp();
-    if (threadIdx.x % 32 == 0) arrive();
-  }
 
   void wait(u32 phase) const {
     asm volatile("{.reg .pred p; again: mbarrier.try_wait.parity.shared.b64 p, [%0], %1; @!p bra again;}" ::"r"(address), "r"(phase & 1) : "memory");
@@ -65,12 +65,12 @@ struct Ring {
   template <class Read> INLINE void drain(Read read) {
     full().wait(phase);
     read((const char *)__cvta_shared_to_generic(stage));
-    empty().arrive_as_warp();
+    empty().arrive();
     advance();
   }
 };
 
-// Runs a job's pieces of work, which number `job.count`. Its two counters, of pieces taken and finished, start and end at zero.
+// Runs a job's `count` pieces of work. Its two counters, of pieces taken and finished, start and end at zero.
 //
 // `job.find(ticket, side, tile)` says whether a piece needs running. `job.copy(tile, ring, ask)` fills the tile's stages, and calls
 // `ask` when the next should be found. `job.work(tile, ring)` drains them.
@@ -86,9 +86,9 @@ template <class Job> inline INLINE void run_crew(Job job, u32 *counters, u32 cou
   Barrier asked = barrier(4);
   Ring ring{u32(__cvta_generic_to_shared(stages))};
   if (threadIdx.x == 0) {
-    for (Ring each = ring; each.phase == 0; each.advance()) each.full().expect(COPIERS), each.empty().expect(WORKERS);
-    for (int turn = 0; turn < 2; turn++) found(turn).expect(1), stored(turn).expect(WORKERS);
-    asked.expect(COPIERS / 32);
+    for (Ring each = ring; each.phase == 0; each.advance()) each.full().expect(COPIERS), each.empty().expect(32 * WORKERS);
+    for (int turn = 0; turn < 2; turn++) found(turn).expect(32), stored(turn).expect(32 * WORKERS);
+    asked.expect(COPIERS);
   }
   __syncthreads();
 
@@ -96,12 +96,12 @@ template <class Job> inline INLINE void run_crew(Job job, u32 *counters, u32 cou
     asm volatile("setmaxnreg.inc.sync.aligned.u32 %0;" ::"n"(MANY_REGISTERS));
     for (u32 turn = 0; has_tile(turn); turn++) {
       job.work(tiles[turn % 2], ring);
-      stored(turn).arrive_as_warp();
+      stored(turn).arrive();
     }
   } else {
     asm volatile("setmaxnreg.dec.sync.aligned.u32 %0;" ::"n"(FEW_REGISTERS));
     if (threadIdx.x < COPIERS) {
-      for (u32 turn = 0; has_tile(turn); turn++) job.copy(tiles[turn % 2], ring, [&] { asked.arrive_as_warp(); });
+      for (u32 turn = 0; has_tile(turn); turn++) job.copy(tiles[turn % 2], ring, [&] { asked.arrive(); });
       asm volatile("cp.async.wait_all;" ::: "memory");
     } else {
       bool is_first = threadIdx.x == COPIERS;
@@ -112,7 +112,7 @@ template <class Job> inline INLINE void run_crew(Job job, u32 *counters, u32 cou
         do ticket = uniform(is_first ? atomicInc(counters, count + gridDim.x - 1) : 0);
         while (ticket < count && !job.find(ticket, turn % 2, tile));
         if (is_first) tiles[turn % 2] = tile, is_over[turn % 2] = ticket >= count;
-        found(turn).arrive_as_warp();
+        found(turn).arrive();
         if (turn == 0) continue;
         stored(turn - 1).wait((turn - 1) / 2);
         if (Job::IS_ORDERED && is_first) asm volatile("red.release.gpu.global.inc.u32 [%0], %1;" ::"l"(counters + 1), "r"(count - 1) : "memory");

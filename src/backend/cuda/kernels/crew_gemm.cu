@@ -10,6 +10,11 @@ struct Work {
   u32 *counters;
 };
 
+// Where beta is not zero, a tile's part of C follows its inputs through the ring, this many columns to a stage.
+constexpr int PITCH_C = (TILE_M * BYTES / 32 | 1) * 32;
+constexpr int STAGES_C = (TILE_N - 1) / ((STAGE_SIZE - 16) / PITCH_C / 8 * 8) + 1, COLUMNS_C = (TILE_N / 8 + STAGES_C - 1) / STAGES_C * 8;
+using PanelC = Panel<TILE_M, COLUMNS_C, false, WIDTH_C, PITCH_C, false>;
+
 struct Products {
   static constexpr bool IS_ORDERED = false;
   const Work &all;
@@ -43,8 +48,10 @@ struct Products {
     const Product &product = tile.product;
     PanelA a;
     PanelB b;
-    a.start(product.addresses[0], product.leading_dimensions[0], tile.row, product.m, tile.first_depth);
-    b.start(product.addresses[1], product.leading_dimensions[1], tile.column, product.n, tile.first_depth);
+    auto [first, end] = Share::lines(tile.piece);
+    int rows = min(int(product.m), tile.row + end[0]), columns = min(int(product.n), tile.column + end[1]);
+    a.start(product.addresses[0], product.leading_dimensions[0], tile.row + first[0], rows, tile.first_depth);
+    b.start(product.addresses[1], product.leading_dimensions[1], tile.column + first[1], columns, tile.first_depth);
 #pragma unroll 1
     for (int depth = tile.depth; depth > 0; depth -= DEPTH)
       ring.fill([&](u32 stage) {
@@ -52,6 +59,12 @@ struct Products {
         if (!MIRRORED) b.fetch(stage + PANEL_B, depth);
       });
     ask();
+    if (!ACCUMULATE) return;
+    PanelC c;
+    c.start(product.addresses[2], product.leading_dimensions[2], tile.row, product.m, tile.column);
+#pragma unroll 1
+    for (int left = min(int(product.n) - tile.column, TILE_N); left > 0; left -= COLUMNS_C)
+      ring.fill([&](u32 stage) { c.fetch(stage, left); });
   }
 
   INLINE void work(const Tile &tile, Ring &ring) const {
@@ -63,22 +76,40 @@ struct Products {
 
     // A lane's two neighbouring sums are stored together where C is aligned.
     constexpr int SIZE = Stored<OUTPUT>::BYTES, ROWS = WIDTH_C == 16 && SIZE < 16 ? 2 : 1;
+    using Values = Chunk<Output, ROWS * PARTS, ROWS == 2 ? 2 * SIZE : WIDTH_C>;
+    // Calls `visit(row, column, values, sum)` on each of this lane's chunks of the tile. `sum(real)` is where a value is kept.
+    auto each_chunk = [&](auto visit) INLINE {
+      share.each_block([&](int i, int j, int first_row, int first_column) INLINE {
+#pragma unroll
+        for (int own = 0; own < 4; own += ROWS) {
+          auto sum = [&](int real) -> Accumulator & { return sums[j][i][real % PARTS][own + real / PARTS]; };
+          Values values;
+#pragma unroll
+          for (int real = 0; real < ROWS * PARTS; real++) values.values[real] = sum(real);
+          visit(first_row + int(threadIdx.x % 4 * 2) + own % 2, first_column + int(threadIdx.x % 32 / 4) + own / 2 * 8, values, sum);
+        }
+      });
+    };
+#pragma unroll 1
+    for (int first = 0; ACCUMULATE && first < min(columns, TILE_N); first += COLUMNS_C)
+      ring.drain([&](const char *stage) INLINE {
+        each_chunk([&](int row, int column, Values values, auto sum) INLINE {
+          if (u32(column - first) >= COLUMNS_C) return;
+          values = all.batch.result(values.values, *(const Values *)(stage + PanelC::offset(row, column - first)), true);
+#pragma unroll
+          for (int real = 0; real < ROWS * PARTS; real++) sum(real) = values.values[real];
+        });
+      });
     i64 leading_bytes = product.leading_dimensions[2] * SIZE;
     u64 corner = product.addresses[2] + i64(tile.row) * SIZE + tile.column * leading_bytes;
-    share.each_block([&](int i, int j, int first_row, int first_column) {
-#pragma unroll
-      for (int own = 0; own < 4; own += ROWS) {
-        int row = first_row + threadIdx.x % 4 * 2 + own % 2, column = first_column + threadIdx.x % 32 / 4 + own / 2 * 8;
-        Sum values[ROWS * PARTS];
-#pragma unroll
-        for (int real = 0; real < ROWS * PARTS; real++) values[real] = sums[j][i][real % PARTS][own + real / PARTS];
-        if (row < rows && column < columns && (!TRIANGLE || (TRIANGLE == LOWER ? below + row >= column : below + row <= column)))
-          all.batch.store<ROWS == 2 ? 2 * SIZE : WIDTH_C>(corner + row * SIZE + column * leading_bytes, values, ACCUMULATE);
-      }
+    each_chunk([&](int row, int column, Values values, auto) INLINE {
+      if (row < rows && column < columns && (!TRIANGLE || (TRIANGLE == LOWER ? below + row >= column : below + row <= column)))
+        in_global<Values>(corner + row * SIZE + column * leading_bytes) = ACCUMULATE ? values : all.batch.result(values.values, values, false);
     });
   }
 };
 
 extern "C" __global__ void __launch_bounds__(THREADS, BLOCKS) crew_gemm(const __grid_constant__ Work work) {
+  await_earlier_kernels();
   run_crew(Products{work}, work.counters, work.count);
 }

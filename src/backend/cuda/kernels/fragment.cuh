@@ -92,10 +92,12 @@ void multiply_add(float (&sums)[4], const u32 (&b)[4], u32 a0, u32 a1) {
 }
 
 // sums += a b, as one real product or four, with each conjugation a change of sign on the smaller fragment.
-void multiply_add(Accumulator (&sums)[PARTS][4], const Fragment<1> &a, const Fragment<2> &b) {
+// The LEFT or the RIGHT eight columns may be unwanted, which saves instructions where they are paired.
+template <bool LEFT = true, bool RIGHT = true> void multiply_add(Accumulator (&sums)[PARTS][4], const Fragment<1> &a, const Fragment<2> &b) {
 #if PAIRED
 #pragma unroll
   for (int index = 0; index < 4; index++) {
+    if (!(index % 2 ? RIGHT : LEFT)) continue;
     double *re = sums[0] + index % 2 * 2, *im = sums[1] + index % 2 * 2, both[] = {re[0], re[1], im[0], im[1]};
     multiply_add(both, {b.words[0][index], b.words[1][index], b.words[2][index], b.words[3][index]}, a.words[0][index / 2], a.words[1][index / 2]);
     re[0] = both[0], re[1] = both[1], im[0] = both[2], im[1] = both[3];

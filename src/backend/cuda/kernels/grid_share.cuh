@@ -14,6 +14,8 @@ struct Share {
       : down(uniform((min(rows, TILE_M) - first_row + ROW_STEP - 1) / ROW_STEP)),
         across(uniform((min(columns, TILE_N) - first_column + COLUMN_STEP - 1) / COLUMN_STEP)), on_diagonal(uniform(below == 0)) {}
 
+  static Lines lines(int) { return {{0, 0}, {TILE_M, TILE_N}}; }
+
   // Of this lane's pair of sums in `sums[group / 2][i]`.
   int row(int i) const { return first_row + i * ROW_STEP + threadIdx.x % 4 * 2; }
   int column(int group) const { return first_column + group / 2 * COLUMN_STEP + group % 2 * 8 + threadIdx.x % 32 / 4; }

@@ -3,6 +3,7 @@
 constexpr int LINES = 16, SHARES = 64;
 
 extern "C" __global__ void __launch_bounds__(LINES *SHARES) line_norms(const __grid_constant__ Lines lines) {
+  await_earlier_kernels();
   __shared__ Norms shares[SHARES][LINES];
   int near = DEEP ? threadIdx.x / SHARES : threadIdx.x % LINES, share = DEEP ? threadIdx.x % SHARES : threadIdx.x / LINES;
   int line = blockIdx.x * LINES + near;

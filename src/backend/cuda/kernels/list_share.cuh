@@ -26,6 +26,21 @@ struct Share {
 
   static constexpr int start(int stretch) { return stretch * LISTED / STRETCHES; }
 
+  static constexpr Lines lines_of(int piece) {
+    int left = place_of(start(piece * WORKERS)).column, right = place_of(start((piece + 1) * WORKERS) - 1).column + 16;
+    int top = column_top(left), bottom = TRIANGLE && TRIANGLE != LOWER ? right : TILE_N;
+    return {{top, MIRRORED ? top : left}, {bottom, right}};
+  }
+
+  static Lines lines(int piece) {
+    Lines lines;
+    with_constant<STRETCHES / WORKERS, 1>(piece + 1, [&](auto next) {
+      constexpr Lines KNOWN = lines_of(decltype(next){} - 1);
+      lines = KNOWN;
+    });
+    return lines;
+  }
+
   // Every fourth worker has the same tensor core. Those take neighbouring stretches, whose lengths then even out.
   Share(int, int, int piece) : stretch(uniform(piece) * WORKERS + worker() % 4 * (WORKERS / 4) + worker() / 4) {}
 
@@ -49,7 +64,10 @@ struct Share {
       }
       Fragment<1> a;
       a.load<PanelA>(a_place + PanelA::offset(PLACE.row, 0));
-      multiply_add(sums[0][BLOCK - FIRST], a, b);
+      // On the diagonal, eight of a block's columns may be outside the triangle.
+      constexpr bool HAS_LEFT = !TRIANGLE || TRIANGLE == LOWER || PLACE.row <= PLACE.column;
+      constexpr bool HAS_RIGHT = TRIANGLE != LOWER || PLACE.row > PLACE.column;
+      multiply_add<HAS_LEFT, HAS_RIGHT>(sums[0][BLOCK - FIRST], a, b);
       multiply_stretch<FIRST, END, BLOCK + 1>(sums, a_place, b_place, b);
     }
   }
@@ -61,9 +79,11 @@ struct Share {
       ring.drain([&](const char *stage) INLINE {
         with_constant<STRETCHES, 1>(stretch + 1, [&](auto next) INLINE {
           constexpr int NEXT = decltype(next){};
+          constexpr Lines LINES = lines_of((NEXT - 1) / WORKERS);
 #pragma unroll(WARP_M * PARTS > 64 ? 1 : WARP_M * PARTS > 16 ? 2 : 4)
           for (int step = 0; step < DEPTH; step += STEP)
-            multiply_stretch<start(NEXT - 1), start(NEXT)>(sums, stage + a_offset + PanelA::offset(0, step), stage + b_offset + PanelB::offset(0, step));
+            multiply_stretch<start(NEXT - 1), start(NEXT)>(sums, stage + a_offset + PanelA::offset(-LINES.first[0], step),
+                                                           stage + b_offset + PanelB::offset(-LINES.first[1], step));
         });
       });
   }

@@ -24,7 +24,7 @@ template <int TYPE, int FORM> struct Packet {
   static Elements *find(const Slot &slot, const Position &position) {
     u64 offset = position.at[0] * (FORM == CONTIGUOUS ? WIDTH : FORM == STRIDED ? slot.steps[0] : 0) +
                  position.at[1] * slot.steps[1] + position.at[2] * slot.steps[2];
-    return in_global_memory<Elements>(slot.address + offset * Stored<TYPE>::BYTES);
+    return &in_global<Elements>(slot.address + offset * Stored<TYPE>::BYTES);
   }
 
   void load(const Slot &slot, const Position &position) {
@@ -54,6 +54,7 @@ template <int TYPE, int FORM> struct Packet {
   *Packet<type, form>::find(map.slots[index], positions[turn]) = operand##index[turn].elements;
 
 extern "C" __global__ void __launch_bounds__(THREADS) map_elements(const Map map) {
+  await_earlier_kernels();
   const u64 first = u64(blockIdx.x) * (THREADS * UNROLL) + threadIdx.x;
   Position positions[UNROLL];
   EACH_INPUT(DECLARE)

@@ -17,6 +17,7 @@ struct Work {
 };
 
 extern "C" __global__ void __launch_bounds__(256) pack(const __grid_constant__ Work work) {
+  await_earlier_kernels();
   __shared__ float tile[PARTS][TILE][TILE + 1];
   i64 member = blockIdx.x / work.depth_tiles / work.line_tiles;
   int first_line = blockIdx.x / work.depth_tiles % work.line_tiles * TILE, first_depth = blockIdx.x % work.depth_tiles * TILE;

@@ -37,7 +37,13 @@ template <int LINES, int LENGTH, bool DEEP, int WIDTH, int RUN_PITCH, bool HOT> 
 
   // Starts the next stage, of which `depth` values of k exist. The rest becomes zero.
   void fetch(u32 panel, int depth) {
-    copy<false>(panel, depth, [&](int) { return (source += DOWN * leading_bytes) - DOWN * leading_bytes; });
+    copy<false>(panel, depth, [&](int) {
+      u64 from = source;
+      source += DOWN * leading_bytes;
+      // Or the compiler keeps every run's offset, for which a crew's copiers have no registers.
+      if (COPIERS == 96) asm volatile("" : "+l"(source));
+      return from;
+    });
     source += (DEEP ? LENGTH * BYTES : LENGTH * leading_bytes) - ROUNDS * DOWN * leading_bytes;
   }
 

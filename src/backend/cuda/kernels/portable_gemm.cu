@@ -50,6 +50,7 @@ struct Work {
 };
 
 extern "C" __global__ void __launch_bounds__(SIDE *SIDE) portable_gemm(const __grid_constant__ Work given) {
+  await_earlier_kernels();
   __shared__ Panel a, b;
   const auto &[batch, sieve] = given;
   i64 tile_rows = (batch.product.m + TILE - 1) / TILE, tiles = tile_rows * ((batch.product.n + TILE - 1) / TILE);

@@ -20,5 +20,3 @@ struct Position {
     }
   }
 };
-
-template <class T> T *in_global_memory(u64 address) { return (T *)__cvta_global_to_generic(address); }

@@ -25,6 +25,7 @@ struct Work {
 double widened(int number) { return __hiloint2double(0x43300000, number ^ 0x80000000) - 0x1.000008p52; }
 
 extern "C" __global__ void __launch_bounds__(256) rebuild(const __grid_constant__ Work work) {
+  await_earlier_kernels();
   const Product &product = work.batch.product;
   i64 i = blockIdx.x % work.row_tiles * 32 + threadIdx.x % 32, j = blockIdx.x / work.row_tiles * 8 + threadIdx.x / 32;
   if (i >= product.m || j >= product.n || (i - j) * work.batch.triangle < 0) return;

@@ -121,6 +121,7 @@ Packet load(const Item *item) {
 }
 
 extern "C" __global__ void __launch_bounds__(THREADS, IS_DOT ? 3 : 4) reduce(const Reduce reduce) {
+  await_earlier_kernels();
   constexpr int VECTORS = ACROSS ? PACK : 1, PLACES = PACK / VECTORS;  // in a packet
   __shared__ State shared[VECTORS][THREADS];
   const int phases = THREADS / reduce.width, to_next_phase = ACROSS ? reduce.width : 1;

@@ -48,6 +48,7 @@ template <class Byte> void store_sixteen(signed char *place, Byte byte) {
 }
 
 extern "C" __global__ void __launch_bounds__(256, 2) residues(const __grid_constant__ Work work) {
+  await_earlier_kernels();
   int share = (DEEP ? threadIdx.x : threadIdx.x / 8) % 8, near = DEEP ? threadIdx.x / 8 : threadIdx.x % 8 + threadIdx.x / 64 * 8;
   int line = blockIdx.x / work.depth_tiles * 32 + near, start = blockIdx.x % work.depth_tiles * 128;
   Chunk<Input, PARTS, sizeof(Input)> elements[16];

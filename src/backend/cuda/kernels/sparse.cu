@@ -28,6 +28,7 @@ struct Sparse {
 };
 
 extern "C" __global__ void __launch_bounds__(128) sparse(const Sparse sparse) {
+  await_earlier_kernels();
   const i64 lanes = (sparse.packets + UNROLL - 1) / UNROLL, inner = sparse.points_are_contiguous ? sparse.count : lanes;
   const i64 work = i64(blockIdx.x) * blockDim.x + threadIdx.x;
   if (work >= lanes * sparse.count) return;

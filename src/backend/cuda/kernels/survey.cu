@@ -10,6 +10,7 @@ struct Arguments {
 };
 
 extern "C" __global__ void survey(const Arguments survey) {
+  await_earlier_kernels();
   const i64 pieces = (survey.rows + PIECE - 1) / PIECE, warps = i64(gridDim.x) * blockDim.x / WARP;
   for (i64 work = (i64(blockIdx.x) * blockDim.x + threadIdx.x) / WARP; work < pieces * survey.cols * survey.batch; work += warps) {
     const i64 j = work / pieces % survey.cols, member = work / pieces / survey.cols;

@@ -19,6 +19,7 @@ template <int COUNT> Elements<COUNT> load(u64 address, i64 offset) {
 }
 
 extern "C" __global__ void __launch_bounds__(256) thin_gemm(const __grid_constant__ Work work) {
+  await_earlier_kernels();
   u32 rest = blockIdx.x * 256 + threadIdx.x;
   if (rest >= work.count) return;
   int i = work.row_groups.take(rest) * ROWS, j = work.column_groups.take(rest);

@@ -49,8 +49,22 @@ struct Epilogue {
     u64 corner = tile.product.addresses[2] + i64(row) * Stored<OUTPUT>::BYTES + column * leading_bytes;
     // Lanes form a grid, DOWN a column by 32 / DOWN columns.
     constexpr int STORES = WARP_M / ROWS, DOWN = STORES > 24 ? 32 : STORES > 8 ? 16 : STORES > 4 ? 8 : 4;
+    using Values = Chunk<Output, ROWS * PARTS, WIDTH_C>;
+    constexpr int PASSES = (STORES + DOWN - 1) / DOWN;
+    // Calls `visit(pass, row, column, place)` on this lane's chunks of C in a group of 8 columns.
+    auto each_place = [&](int group, auto visit) INLINE {
+#pragma unroll
+      for (int pass = 0; pass < DOWN / 4 * PASSES; pass++) {
+        int i = (pass % PASSES * DOWN + lane % DOWN) * ROWS, near = pass / PASSES * (32 / DOWN) + lane / DOWN, j = 8 * group + near;
+        if (i < min(rows, WARP_M) && j < columns && tile.reaches(batch, warp_row + i, 1, warp_column + j, 1))
+          visit(pass, i, near, in_global<Values>(corner + i * Stored<OUTPUT>::BYTES + j * leading_bytes));
+      }
+    };
 #pragma unroll
     for (int group = 0; group < WARP_N / 8; group++) {
+      // A read cannot pass an earlier store, so all of a group's come first.
+      Values old[DOWN / 4 * PASSES] = {};
+      if (ACCUMULATE) each_place(group, [&](int pass, int, int, Values &place) { old[pass] = place; });
       __syncwarp();
 #pragma unroll
       for (int i = 0; i < WARP_M / 8; i++) {
@@ -60,15 +74,10 @@ struct Epilogue {
         *(Chunk<Sum, 2 * PARTS> *)(room + lane / 4 * PITCH + (8 * i + lane % 4 * 2) * PARTS) = pair;
       }
       __syncwarp();
-#pragma unroll
-      for (int across = 0; across < 8; across += 32 / DOWN)
-#pragma unroll
-        for (int down = 0; down < STORES; down += DOWN) {
-          int i = (down + lane % DOWN) * ROWS, near = across + lane / DOWN, j = 8 * group + near;
-          if (i >= min(rows, WARP_M) || j >= columns || !tile.reaches(batch, warp_row + i, 1, warp_column + j, 1)) continue;
-          auto chunk = *(const Chunk<Sum, ROWS * PARTS> *)(room + near * PITCH + i * PARTS);
-          batch.store<WIDTH_C>(corner + i * Stored<OUTPUT>::BYTES + j * leading_bytes, chunk.values, ACCUMULATE);
-        }
+      each_place(group, [&](int pass, int i, int near, Values &place) {
+        auto chunk = *(const Chunk<Sum, ROWS * PARTS> *)(room + near * PITCH + i * PARTS);
+        place = batch.result(chunk.values, old[pass], ACCUMULATE);
+      });
     }
   }
 };
@@ -100,6 +109,7 @@ struct Loader {
 };
 
 extern "C" __global__ void __launch_bounds__(THREADS, BLOCKS) tile_gemm(const __grid_constant__ Work work) {
+  await_earlier_kernels();
   extern __shared__ __align__(128) char shared[];
   Engine engine{shared};
   Loader loader{work};

@@ -1,8 +1,18 @@
-// The element types. NVRTC has no headers to rely on, so the 16-bit ones are built on PTX.
+// What every kernel uses: the element types, and its first statement. NVRTC has no headers to rely on, so the 16-bit types
+// are built on PTX.
 
 using u32 = unsigned;
 using u64 = unsigned long long;
 using i64 = long long;
+
+// On Hopper a kernel is started while the one before it ends. It must not touch global memory until this returns.
+void await_earlier_kernels() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
+template <class T> T &in_global(u64 address) { return *(T *)__cvta_global_to_generic(address); }
 
 template <bool CONDITION, class Then, class Else> struct Choose { using Type = Then; };
 template <class Then, class Else> struct Choose<false, Then, Else> { using Type = Else; };

@@ -26,23 +26,31 @@ const MEMBERS_AT_ONCE: usize = 1 << 15;
 /// The most elements in one batched call.
 const ELEMENTS_AT_ONCE: usize = 1 << 26;
 
+/// A workspace of up to this size is the stream's scratch, which is quicker to get than the pool's memory.
+pub(super) const SCRATCH_BYTES: usize = 1 << 20;
+
 type Handles = (solver::cusolverDnHandle_t, solver::cusolverDnParams_t);
 
 pub(super) struct Call<'a> {
     queue: &'a GpuQueue,
     library: &'static Cusolver,
     handles: Handles,
+    scratch: usize,
     solve: &'a Solve,
     /// A's type, rows, columns and leading dimension.
     matrix: (cudaDataType, i64, i64, i64),
 }
 
 /// Memory from the device's pool, for the work queued while this lives.
-struct Pooled<'a>(&'a GpuQueue, usize, usize);
+pub(super) struct Pooled<'a>(&'a GpuQueue, usize, usize);
 
 impl<'a> Pooled<'a> {
-    fn new(queue: &'a GpuQueue, bytes: usize) -> Result<Self> {
+    pub(super) fn new(queue: &'a GpuQueue, bytes: usize) -> Result<Self> {
         Ok(Self(queue, queue.allocate(bytes.max(1))?, bytes.max(1)))
+    }
+
+    pub(super) fn address(&self) -> usize {
+        self.1
     }
 
     fn pointer(&self) -> *mut c_void {
@@ -74,9 +82,15 @@ fn narrow(size: i64) -> Result<c_int> {
 }
 
 impl<'a> Call<'a> {
-    pub(super) fn new(queue: &'a GpuQueue, library: &'static Cusolver, handles: Handles, solve: &'a Solve) -> Self {
+    pub(super) fn new(
+        queue: &'a GpuQueue,
+        library: &'static Cusolver,
+        handles: Handles,
+        scratch: usize,
+        solve: &'a Solve,
+    ) -> Self {
         let [rows, cols, lda] = [solve.sizes[0], solve.sizes[1], solve.a.leading_dimension].map(|size| size as i64);
-        Self { queue, library, handles, solve, matrix: (tag(solve.data_type), rows, cols, lda) }
+        Self { queue, library, handles, scratch, solve, matrix: (tag(solve.data_type), rows, cols, lda) }
     }
 
     fn a(&self, member: usize) -> *mut c_void {
@@ -96,8 +110,14 @@ impl<'a> Call<'a> {
     ) -> Result<()> {
         let (mut device_bytes, mut host_bytes) = (0, 0);
         sizes(&raw mut device_bytes, &raw mut host_bytes)?;
-        let (device, mut host) = (Pooled::new(self.queue, device_bytes)?, vec![0u128; host_bytes.div_ceil(16)]);
-        let room = (device.pointer(), device_bytes, host.as_mut_ptr().cast(), host_bytes);
+        let pooled = (device_bytes > SCRATCH_BYTES).then(|| Pooled::new(self.queue, device_bytes)).transpose()?;
+        let mut host = vec![0u128; host_bytes.div_ceil(16)];
+        let room = (
+            pointer(pooled.as_ref().map_or(self.scratch, Pooled::address)),
+            device_bytes,
+            host.as_mut_ptr().cast(),
+            host_bytes,
+        );
         let outcome = (0..self.solve.sizes[2]).step_by(step).try_for_each(|member| call(member, room));
         // Queued work may still use the host's workspace.
         outcome.and(if host_bytes > 0 { self.queue.synchronize() } else { Ok(()) })
@@ -196,7 +216,7 @@ impl<'a> Call<'a> {
 
     #[rustfmt::skip]
     pub(super) unsafe fn qr(&self, r: Placement) -> Result<()> {
-        let Self { queue, library, handles: (handle, options), matrix: (tag, m, n, lda), solve } = *self;
+        let Self { queue, library, handles: (handle, options), matrix: (tag, m, n, lda), solve, .. } = *self;
         let (Solve { data_type, sizes: [_, cols, batch], a, .. }, typed) = (*solve, TypedCusolver::get()?);
         let (rows, order, leading) = (narrow(m)?, narrow(n)?, narrow(lda)?);
         let factors = Pooled::new(queue, cols * batch * data_type.size())?;

@@ -2,6 +2,7 @@
 
 pub(super) mod api;
 mod calls;
+mod substituted;
 
 use std::ptr::null_mut;
 
@@ -10,8 +11,8 @@ use calls::Call;
 use smallvec::smallvec;
 
 use super::api::{Handle, cu};
-use super::geam::{looping_grid, triangle_sign};
-use super::kernels::{Template, Variant};
+use super::geam::triangle_sign;
+use super::kernels::{Template, Variant, looping_grid};
 use super::queue::{GpuQueue, Resources};
 use crate::ops::arguments::Placement;
 use crate::ops::solvers::{Solve, Survey, Task};
@@ -66,14 +67,32 @@ impl Drop for CusolverHandle {
 /// As for [`Queue::run`](crate::backend::Queue::run), with the context current.
 pub(super) unsafe fn run(queue: &GpuQueue, resources: &mut Resources, solve: &Solve) -> Result<()> {
     let report = if matches!(solve.task, Task::Survey(_)) { size_of::<Survey>() } else { size_of::<i32>() };
-    // SAFETY: each member has a report. Not every routine writes its status on success.
-    unsafe { queue.gpu.driver.cuMemsetD8Async(solve.reports as u64, 0, solve.sizes[2] * report, queue.stream.0)? };
+    // Not every other routine writes its status on success.
+    if !matches!(solve.task, Task::Cholesky) || solve.sizes[2] > 1 {
+        // SAFETY: each member has a report.
+        unsafe { queue.gpu.driver.cuMemsetD8Async(solve.reports as u64, 0, solve.sizes[2] * report, queue.stream.0)? };
+    }
+    // SAFETY: the caller's contract, and each arm is given its own task.
+    let is_queued = unsafe {
+        match solve.task {
+            Task::Invert(triangle, diagonal) => substituted::invert(queue, resources, solve, (triangle, diagonal))?,
+            Task::LuSolve { pivots, b, columns, .. } => {
+                substituted::lu_solve(queue, resources, solve, pivots, b, columns)?
+            }
+            _ => false,
+        }
+    };
+    if is_queued {
+        crate::profile::note_path(&format_args!("substitution"));
+        return Ok(());
+    }
     let mut call = || -> Result<_> {
+        let scratch = resources.products.reserve(queue, calls::SCRATCH_BYTES)?;
         let CusolverHandle { library, handle, options } = match &mut resources.cusolver {
             Some(handle) => &*handle,
             absent => absent.insert(CusolverHandle::new(queue.stream.0)?),
         };
-        Ok(Call::new(queue, library, (handle.0, options.0), solve))
+        Ok(Call::new(queue, library, (handle.0, options.0), scratch, solve))
     };
     // SAFETY: the caller's contract, and each arm is given its own task.
     unsafe {
@@ -107,4 +126,5 @@ unsafe fn survey(queue: &GpuQueue, solve: &Solve, part: Option<(Triangle, Diagon
 #[ignore = "needs NVRTC"]
 fn every_form_compiles() {
     SURVEY.compile_all([[0], [1], [4], [5]]);
+    substituted::EXCHANGE.compile_all([[1], [4]]);
 }

@@ -36,6 +36,17 @@ pub(super) fn pieces(whole: Range<usize>, length: usize) -> impl Iterator<Item =
     whole.clone().step_by(length).map(move |start| start..whole.end.min(start + length))
 }
 
+/// The padded rows and columns of the integer products that cover a block, or one triangle of it.
+pub(super) fn strips(sizes: [usize; 2], triangle: Option<Triangle>) -> impl Iterator<Item = [Range<usize>; 2]> {
+    let [rows, columns] = sizes.map(|size| size.next_multiple_of(LINES));
+    let width = if triangle.is_some() { (columns / 4).next_multiple_of(256) } else { columns };
+    pieces(0..columns, width).map(move |columns| match triangle {
+        Some(Triangle::Lower) => [columns.start..rows, columns],
+        Some(Triangle::Upper) => [0..columns.end, columns],
+        None => [0..rows, columns],
+    })
+}
+
 impl Blocks {
     /// The fastest blocks whose `planes` planes fit in `room` bytes, and their time in microseconds.
     pub(super) fn best(machine: &Machine, gemm: &Gemm, planes: usize, room: usize) -> Option<(Self, f64)> {
@@ -80,14 +91,19 @@ impl Blocks {
         let (planes, size) = (planes as f64, gemm.precision.input.size() as f64);
         let blocks = if gemm.triangle.is_some() { down * (down + 1.0) / 2.0 } else { down * across };
         let diagonal = if has_same_lines(gemm) { down } else { 0.0 };
-        let products = planes * (blocks - if is_hermitian(gemm) { diagonal / 2.0 } else { 0.0 });
-        // cuBLAS's tiles are 128 × 256, and a multiprocessor does 5.3 million multiply-adds a microsecond.
-        let waves = (rows.div_ceil(128) * columns.div_ceil(256)).div_ceil(machine.multiprocessors) as f64;
-        let product = LAUNCH + waves * 128.0 * 256.0 * (depth + 512) as f64 / 5.3e6;
+        let (on_diagonal, mirrored) = (if gemm.triangle.is_some() { down } else { diagonal }, is_hermitian(gemm));
+        // cuBLASLt's tiles are 128 × 128, and a multiprocessor does 5.3 million multiply-adds a microsecond.
+        let tiles = |triangle: Option<Triangle>| {
+            let each = strips([rows, columns], triangle).map(|strip| strip.map(|lines| lines.len().div_ceil(128)));
+            each.map(|[down, across]| down * across).sum::<usize>() as f64
+        };
+        let spared = if mirrored { tiles(None) / 2.0 } else { tiles(None) - tiles(gemm.triangle) };
+        let all_tiles = planes * (blocks * tiles(None) - on_diagonal * spared);
+        let products = 4.0 * LAUNCH * blocks
+            + all_tiles / machine.multiprocessors as f64 * 128.0 * 128.0 * (depth + 64) as f64 / 5.3e6;
         // A's planes serve a whole row of blocks if they hold all of k.
         let lines = rows as f64 * if panels > 1.0 { blocks } else { down } + columns as f64 * (blocks - diagonal);
-        let sums = (rows * columns) as f64 * (4.0 * products * panels + size * blocks);
-        products * panels * product.max(3.0 * LAUNCH)
-            + (lines * k as f64 * (size + planes) + sums) / (0.8 * machine.bandwidth)
+        let sums = 4.0 * 128.0 * 128.0 * all_tiles * panels + (rows * columns) as f64 * size * blocks;
+        products * panels + (lines * k as f64 * (size + planes) + sums) / (0.8 * machine.bandwidth)
     }
 }

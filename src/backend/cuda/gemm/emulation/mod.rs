@@ -15,7 +15,7 @@ mod tests;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use blocks::{Blocks, DEPTH, LINES, LONGEST_SUM, has_same_lines, is_hermitian, pieces};
+use blocks::{Blocks, DEPTH, LONGEST_SUM, has_same_lines, is_hermitian, pieces, strips};
 use launch::{NORMS_BYTES, Pass, Planes};
 use moduli::{MOST, Moduli};
 
@@ -26,8 +26,9 @@ use crate::backend::cuda::cublas::CublasHandle;
 use crate::backend::cuda::queue::{GpuQueue, Resources};
 use crate::device::setting;
 use crate::error::error;
+use crate::memory::Orientation;
 use crate::ops::gemm::{Batch, Gemm, Precision, Product};
-use crate::{DataType, Result, c64};
+use crate::{DataType, Op, Result, Triangle, c64};
 
 /// When to emulate.
 #[derive(Clone, Copy)]
@@ -47,6 +48,27 @@ static POLICY: LazyLock<Result<Policy>> = LazyLock::new(|| {
     Ok(Policy { workspace: 1 << (20 + mebibytes.ilog2()), gain: 1.1 })
 });
 
+/// Whether a product of sizes m, n and k would be emulated if its data allowed. With a triangle, the product is X Xᴴ.
+pub(crate) fn is_likely(
+    machine: &Machine,
+    data_type: DataType,
+    [m, n, k]: [usize; 3],
+    triangle: Option<Triangle>,
+) -> bool {
+    let gemm = Gemm {
+        precision: Precision::full(data_type),
+        orientations: [Op::N, if triangle.is_some() { Op::C } else { Op::N }]
+            .map(|op| Orientation::default().then(op).for_data(data_type)),
+        alpha: c64::ONE,
+        beta: c64::ZERO,
+        product: Product { m, n, k, ..Product::default() },
+        batch: Batch::Strided { count: 1, strides: [0; 3] },
+        triangle,
+    };
+    // A bad setting is reported by the product.
+    POLICY.as_ref().map_or(true, |policy| policy.tries(machine, &gemm))
+}
+
 /// Runs each member of a product whose caller allows emulation, emulated if that is safe and faster.
 ///
 /// # Safety
@@ -54,13 +76,9 @@ static POLICY: LazyLock<Result<Policy>> = LazyLock::new(|| {
 pub(super) unsafe fn run(queue: &GpuQueue, resources: &mut Resources, gemm: &Gemm) -> Result<()> {
     let (policy, machine) = (POLICY.clone()?, &queue.gpu.machine);
     let native = Gemm { precision: Precision { emulated: false, ..gemm.precision }, ..gemm.clone() };
-    let Product { m, n, k, .. } = gemm.product;
-    let is_large = m.min(n).min(k) >= 512 && m.max(n) <= LIMIT && k <= 1 << 24;
-    let is_possible =
-        is_large && machine.is_hopper && matches!(gemm.batch, Batch::Strided { .. }) && route::has_compiler();
     // SAFETY: the caller's contract, and each member is a part of the product.
     unsafe {
-        if !is_possible || policy.plan(machine, &native, 0.0).is_none() {
+        if !policy.tries(machine, &native) {
             return super::run(queue, resources, &native);
         }
         let mut emulated = 0;
@@ -87,6 +105,14 @@ fn heading_bytes(gemm: &Gemm) -> usize {
 }
 
 impl Policy {
+    /// Whether the product would be emulated if its data had the best of ranges.
+    fn tries(&self, machine: &Machine, gemm: &Gemm) -> bool {
+        let Product { m, n, k, .. } = gemm.product;
+        (m.min(n).min(k) >= 512 && m.max(n) <= LIMIT && k <= 1 << 24)
+            && (machine.is_hopper && matches!(gemm.batch, Batch::Strided { .. }) && route::has_compiler())
+            && self.plan(machine, gemm, 0.0).is_some()
+    }
+
     /// The moduli and blocks for data whose range check gave `ratio`, unless the native product is better.
     fn plan(&self, machine: &Machine, gemm: &Gemm, ratio: f64) -> Option<(Moduli, Blocks)> {
         let (Product { m, n, k, .. }, data_type) = (gemm.product, gemm.precision.input);
@@ -97,10 +123,11 @@ impl Policy {
         let (blocks, time) =
             Blocks::best(machine, gemm, moduli.planes(), self.workspace.checked_sub(heading_bytes(gemm))?)?;
         let [m, n, k] = [m, n, k].map(|size| size as f64);
-        let checking = 100.0 + ((m + n) * k * 1.3 * data_type.size() as f64 + 12.0 * m * n) / machine.bandwidth;
+        let lines = if has_same_lines(gemm) { m } else { m + n };
+        let checking = 100.0 + (lines * k * 1.3 * data_type.size() as f64 + 12.0 * m * n) / machine.bandwidth;
         let multiply_adds = m * n * k * if data_type.is_complex() { 4.0 } else { 1.0 };
-        // A triangle is half the work. Its blocks run below their estimate, so it is given a higher rate to beat.
-        let native = machine.arithmetic(multiply_adds, if gemm.triangle.is_some() { 2.0 * 66.0 } else { 57.0 });
+        // A triangle is half the work, at a lower rate.
+        let native = machine.arithmetic(multiply_adds, if gemm.triangle.is_some() { 2.0 * 50.0 } else { 59.0 });
         (self.gain * (time + checking) < native).then_some((moduli, blocks))
     }
 
@@ -119,7 +146,7 @@ impl Policy {
             return Ok(None);
         };
         let norms = [start + NORMS_BYTES, start + NORMS_BYTES * if has_same_lines(gemm) { 1 } else { 1 + m }];
-        let job = Job { queue, cublas: resources.cublas(queue)?, norms, planes: start + heading };
+        let mut job = Job { queue, cublas: resources.cublas(queue)?, norms, planes: start + heading };
         let policy = Self { workspace: room, ..*self };
         // SAFETY: the caller's contract, and the scratch holds the heading and the planes of any blocks that fit its room.
         unsafe {
@@ -158,7 +185,7 @@ const OUT_OF_RANGE: f64 = f64::from_bits((1000 + 1023) << 52);
 /// Where one product's work is queued and kept.
 struct Job<'a> {
     queue: &'a GpuQueue,
-    cublas: &'a CublasHandle,
+    cublas: &'a mut CublasHandle,
     norms: [usize; 2],
     planes: usize,
 }
@@ -168,7 +195,7 @@ impl Job<'_> {
     ///
     /// # Safety
     /// As for [`Self::multiply`], with room for a number at `address`.
-    unsafe fn worst_ratio(&self, gemm: &Gemm, blocks: Blocks, address: usize) -> Result<f64> {
+    unsafe fn worst_ratio(&mut self, gemm: &Gemm, blocks: Blocks, address: usize) -> Result<f64> {
         let (driver, stream, mut ratio) = (self.queue.gpu.driver, self.queue.stream.0, 0.0);
         // SAFETY: the caller's contract. A copy to ordinary host memory has finished when it returns.
         unsafe {
@@ -182,7 +209,7 @@ impl Job<'_> {
 
     /// # Safety
     /// As for [`Policy::emulate`], once the norms are queued, with room for the blocks' planes.
-    unsafe fn multiply(&self, gemm: &Gemm, blocks: Blocks, pass: Pass) -> Result<()> {
+    unsafe fn multiply(&mut self, gemm: &Gemm, blocks: Blocks, pass: Pass) -> Result<()> {
         let (count, mut next) = (pass.planes(), self.planes);
         let [a, b, sums] = [0, 1, 2].map(|operand| {
             let (bytes, pitch) = (blocks.plane_bytes()[operand], blocks.0[if operand == 2 { 0 } else { 2 }]);
@@ -211,27 +238,29 @@ impl Job<'_> {
                             };
                         }
                     }
-                    let sizes = [
-                        rows.len().next_multiple_of(LINES),
-                        columns.len().next_multiple_of(LINES),
-                        depths.len().next_multiple_of(DEPTH),
-                    ];
-                    for plane in (0..count).step_by(1 + usize::from(mirrored)) {
-                        // Conjugating swaps a number's two planes.
-                        let right = if shares_planes {
-                            a.address + (plane + usize::from(mirrored)) * a.bytes
-                        } else {
-                            b.address + plane * b.bytes
+                    // Conjugating swaps a number's two planes.
+                    let right = if shares_planes {
+                        Planes { address: a.address + usize::from(mirrored) * a.bytes, ..a }
+                    } else {
+                        b
+                    };
+                    let step = 1 + usize::from(mirrored);
+                    let batch = (count / step, [a.bytes, right.bytes, sums.bytes / 4].map(|stride| stride * step));
+                    let triangle = block(&depths).triangle.filter(|_| !mirrored);
+                    for [rows, columns] in strips([rows.len(), columns.len()], triangle) {
+                        let product = Product {
+                            m: rows.len(),
+                            n: columns.len(),
+                            k: depths.len().next_multiple_of(DEPTH),
+                            addresses: [
+                                a.address + rows.start * a.pitch,
+                                right.address + columns.start * right.pitch,
+                                sums.address + 4 * (rows.start + columns.start * sums.pitch),
+                            ],
+                            leading_dimensions: [a.pitch, right.pitch, sums.pitch],
                         };
-                        let addresses = [a.address + plane * a.bytes, right, sums.address + plane * sums.bytes];
-                        let ([m, n, k], leading_dimensions) = (sizes, [a.pitch, b.pitch, sums.pitch]);
                         // SAFETY: the padded sizes are within the planes.
-                        unsafe {
-                            self.cublas.integer_product(
-                                &Product { m, n, k, addresses, leading_dimensions },
-                                depths.start > sum.start,
-                            )?
-                        };
+                        unsafe { self.cublas.integer_products(self.queue, &product, batch, depths.start > sum.start)? };
                     }
                 }
                 let finished = Gemm { beta: if sum.start > 0 { c64::ONE } else { gemm.beta }, ..block(&sum) };

@@ -5,10 +5,10 @@ use rayon::prelude::*;
 
 use super::super::tests::support::product::dot;
 use super::super::tests::support::{decode, encode, is_second_run, run_again, unit_roundoff};
+use super::blocks::LINES;
 use super::*;
 use crate::backend::cuda::Gpu;
 use crate::backend::cuda::compile::compile;
-use crate::memory::Orientation;
 use crate::{Blas, Buffer, Compute, Device, Element, Matrix, Op, Stream, Triangle, c32};
 
 const TYPES: [DataType; 4] = [DataType::F64, DataType::C64, DataType::F32, DataType::C32];
@@ -38,7 +38,7 @@ const NORMAL: Trial = Trial {
 
 fn describe(data_type: DataType, ops: [Op; 2], product: Product) -> Gemm {
     Gemm {
-        precision: Precision { input: data_type, output: data_type, compute: Compute::Full, emulated: false },
+        precision: Precision::full(data_type),
         orientations: ops.map(|op| Orientation::default().then(op).for_data(data_type)),
         alpha: c64::new(0.5, 0.0),
         beta: c64::new(-2.0, 0.0),
@@ -144,6 +144,15 @@ fn every_op_block_and_triangle() {
         Trial { ops: [Op::C, Op::N], gram: true, sizes: [70, 70, 700], ..NORMAL },
         Trial { ops: [Op::N, Op::C], gram: true, triangle: Some(Triangle::Lower), ..small },
         Trial { ops: [Op::T, Op::N], gram: true, triangle: Some(Triangle::Upper), ..small },
+        // One block, in two strips.
+        Trial { triangle: Some(Triangle::Lower), workspace: NORMAL.workspace, ..small },
+        Trial {
+            ops: [Op::T, Op::N],
+            gram: true,
+            triangle: Some(Triangle::Upper),
+            workspace: NORMAL.workspace,
+            ..small
+        },
     ];
     TYPES
         .into_par_iter()
@@ -290,16 +299,13 @@ fn wider_data_takes_more_moduli_until_none_suffice() {
 }
 
 #[test]
-fn an_overlap_matrix_is_emulated_except_in_f64() {
+fn an_overlap_matrix_is_emulated_in_every_type() {
     let product = Product { m: 3600, n: 3600, k: 72_000, ..Product::default() };
     for bandwidth in [3e6, 4.4e6] {
         let (machine, policy) = (Machine { is_hopper: true, multiprocessors: 132, bandwidth }, POLICY.clone().unwrap());
         let overlap =
             |data_type| Gemm { triangle: Some(Triangle::Lower), ..describe(data_type, [Op::C, Op::N], product) };
-        assert_eq!(
-            TYPES.map(|data_type| policy.plan(&machine, &overlap(data_type), 0.0).is_some()),
-            [false, true, true, true]
-        );
+        assert_eq!(TYPES.map(|data_type| policy.plan(&machine, &overlap(data_type), 0.0).is_some()), [true; 4]);
     }
 }
 

@@ -166,6 +166,22 @@ fn the_thin_and_portable_kernels() {
 
 #[test]
 #[ignore = "needs a GPU"]
+fn the_vendor_at_odd_alignments_and_on_long_sums() {
+    let (random, mut cases) = (&mut StdRng::seed_from_u64(5), Vec::new());
+    for types in PRECISIONS.into_iter().filter(|types| !types.0.is_complex() || types.0.alignment() > 2) {
+        for (sizes, count) in
+            [([1, 70, 90], 1), ([130, 1, 90], 3), ([65, 130, 200], 1), ([33, 17, 40], 9), ([9, 24, 9001], 1)]
+        {
+            for odd in [false, true] {
+                cases.push((draw(random, types, Form::Strided, sizes, count, odd), vec![Route::Cublas]));
+            }
+        }
+    }
+    check(cases);
+}
+
+#[test]
+#[ignore = "needs a GPU"]
 fn repacking_in_one_block_and_in_many() {
     let (random, mut cases) = (&mut StdRng::seed_from_u64(3), Vec::new());
     for types in PRECISIONS.into_iter().filter(|types| types.2 != Compute::Full || types.0.alignment() == 2) {
