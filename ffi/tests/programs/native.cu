@@ -7,8 +7,12 @@
 
 constexpr int N = 256, D = DEVBLAS_R_64F;
 
-// A = scale I. It takes its time, so that a product that does not wait sees the old values.
+// A = scale I. It takes its time, so that a product that does not wait sees the old values. It also lets the
+// next kernel start at once, as cuBLAS's may.
 __global__ void set_identity(double *a, double scale) {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.launch_dependents;");
+#endif
   for (long long start = clock64(); clock64() - start < 20000000;) {}
   a[blockIdx.x * N + threadIdx.x] = blockIdx.x == threadIdx.x ? scale : 0;
 }
@@ -36,6 +40,39 @@ static void between_kernels(devblas_device *device, cudaStream_t own) {
   CUDA(cudaFree(a));
   CUDA(cudaFree(c));
   CUDA(cudaFreeHost(sum));
+}
+
+// Calls that have run once can be captured in a graph. Each replay gives C = 2 A, then 3 A, then 3 I, and then A A + 3 I.
+static void in_a_graph(devblas_device *device, cudaStream_t own) {
+  devblas_stream *stream;
+  OK(devblas_device_borrow_cuda_stream(device, own, &stream));
+  {
+    DeviceVector<double> a(stream, std::vector<double>(N * N)), c(stream, std::vector<double>(N * N));
+    auto calls = [&] {
+      const int NONE = DEVBLAS_OP_N;
+      OK(devblas_geam(stream, DEVBLAS_OP_T, N, N, {2, 0}, a.data(), D, N, {0, 0}, c.data(), N));
+      OK(devblas_axpy(stream, N * N, {1, 0}, a.data(), D, 1, c.data(), D, 1));
+      OK(devblas_trsm(stream, DEVBLAS_LEFT, DEVBLAS_LOWER, NONE, DEVBLAS_NON_UNIT, N, N, {1, 0}, a.data(), D, N, c.data(), N));
+      OK(devblas_gemm(stream, NONE, NONE, N, N, N, {1, 0}, a.data(), D, N, a.data(), D, N, {1, 0}, c.data(), D, N, DEVBLAS_COMPUTE_64F));
+    };
+    cudaGraph_t graph;
+    cudaGraphExec_t replay;
+    for (double scale : {1, 2, 4, 8}) {
+      set_identity<<<N, N, 0, own>>>(a.data(), scale);
+      if (scale <= 2) calls();
+      else CUDA(cudaGraphLaunch(replay, own));
+      const std::vector<double> found = c.download();
+      for (int at = 0; at < N * N; at++) CHECK(found[at] == (at % (N + 1) ? 0 : scale * scale + 3));
+      if (scale != 2) continue;
+      CUDA(cudaStreamBeginCapture(own, cudaStreamCaptureModeGlobal));
+      calls();
+      CUDA(cudaStreamEndCapture(own, &graph));
+      CUDA(cudaGraphInstantiate(&replay, graph));
+    }
+    CUDA(cudaGraphExecDestroy(replay));
+    CUDA(cudaGraphDestroy(graph));
+  }
+  OK(devblas_stream_destroy(stream));
 }
 
 // The other way round: CUDA and cuBLAS on our stream and memory, with an event going each way.
@@ -100,6 +137,7 @@ int main() {
   for (devblas_device *device : {borrower, primary}) {
     between_kernels(device, own);
     between_kernels(device, nullptr);
+    in_a_graph(device, own);
     on_exported_handles(device, own);
     compiled_at_run_time(device);
     OK(devblas_device_close(device));

@@ -62,5 +62,5 @@ pub(super) unsafe fn run(queue: &GpuQueue, geam: &Geam) -> Result<()> {
 #[test]
 #[ignore = "needs NVRTC"]
 fn every_form_compiles() {
-    TEMPLATE.compile_all([[0, 0], [1, 1], [4, 2], [5, 3]]);
+    TEMPLATE.compile_all([0, 1, 4, 5].into_iter().flat_map(|element| (0..4).map(move |source| [element, source])));
 }

@@ -103,8 +103,10 @@ impl Plans {
         [alpha, beta]: [*const c_void; 2],
         addresses: [usize; 3],
     ) -> Result<bool> {
-        let (library, handle) = (Lt::get()?, handle.cast());
-        let key = (*shape, addresses.map(|address| 1 << (address | 16).trailing_zeros()));
+        let (Ok(library), handle) = (Lt::get(), handle.cast()) else { return Ok(false) };
+        let members =
+            |operand: usize| addresses[operand] | (shape.strides[operand] * element_size(shape.types[operand / 2]));
+        let key = (*shape, [0, 1, 2].map(|operand| 1 << (members(operand) | 16).trailing_zeros()));
         let plan = match self.known.get(&key) {
             Some(plan) => plan,
             None => {
@@ -112,9 +114,11 @@ impl Plans {
                     self.known.clear();
                 }
                 let mut plan = Plan::empty(library);
-                // SAFETY: the caller's contract. A shape that is refused is left with no algorithm.
-                let _ = unsafe { plan.describe(shape).and_then(|()| plan.search(handle, shape, key.1)) };
-                self.known.entry(key).or_insert(plan)
+                // SAFETY: the caller's contract.
+                match unsafe { plan.describe(shape).and_then(|()| plan.search(handle, shape, key.1)) } {
+                    Err(status) if !is_refusal(status) => return Ok(false),
+                    _ => self.known.entry(key).or_insert(plan),
+                }
             }
         };
         let Some((algorithm, bytes)) = &plan.algorithm else { return Ok(false) };
@@ -132,10 +136,27 @@ impl Plans {
             )
         };
         match outcome {
-            Err(status) if status.code == blas::cublasStatus_t::CUBLAS_STATUS_NOT_SUPPORTED as u32 => Ok(false),
+            Err(status) if is_refusal(status) => Ok(false),
             outcome => Ok(outcome.map(|()| true)?),
         }
     }
+}
+
+fn element_size(data_type: blas::cudaDataType) -> usize {
+    use blas::cudaDataType::*;
+    match data_type {
+        CUDA_R_8I => 1,
+        CUDA_R_16F | CUDA_R_16BF => 2,
+        CUDA_R_64F | CUDA_C_32F => 8,
+        CUDA_C_64F => 16,
+        _ => 4,
+    }
+}
+
+/// Whether the library declines the shape, as it would again.
+fn is_refusal(status: Status) -> bool {
+    use blas::cublasStatus_t::{CUBLAS_STATUS_INVALID_VALUE, CUBLAS_STATUS_NOT_SUPPORTED};
+    status.code == CUBLAS_STATUS_NOT_SUPPORTED as u32 || status.code == CUBLAS_STATUS_INVALID_VALUE as u32
 }
 
 /// An attribute's value and size, as the library takes them.

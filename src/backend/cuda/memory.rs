@@ -3,6 +3,7 @@
 use std::ptr::{null_mut, with_exposed_provenance_mut};
 
 use super::api::cu;
+use super::pointers::forget_pages;
 use super::queue::GpuQueue;
 use crate::error::error;
 use crate::{MemoryKind, Result};
@@ -47,6 +48,7 @@ pub(super) unsafe fn free(queue: &GpuQueue, kind: MemoryKind, address: usize) ->
             return Ok(driver.cuMemFreeAsync(address as u64, queue.stream.0)?);
         }
         driver.cuStreamSynchronize(queue.stream.0)?;
+        forget_pages();
         Ok(match kind {
             MemoryKind::Pinned => driver.cuMemFreeHost(with_exposed_provenance_mut(address)),
             _ => driver.cuMemFree_v2(address as u64),

@@ -11,6 +11,7 @@ mod lt;
 mod map;
 mod memory;
 pub(crate) mod native;
+mod pointers;
 mod positions;
 pub(crate) mod queue;
 mod reduce;
@@ -22,18 +23,15 @@ mod transfer;
 mod typed_api;
 mod versions;
 
-use std::ffi::{CStr, c_int, c_uint};
-use std::hash::BuildHasher;
+use std::ffi::{CStr, c_int};
 use std::ptr::null_mut;
 use std::sync::Arc;
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
 
 use api::cu::CUdevice_attribute::*;
 use api::{Cublas, Driver, Handle, cu};
 use kernels::Kernels;
+pub(crate) use pointers::{locate, locate_expecting};
 use queue::GpuQueue;
-use rustc_hash::FxBuildHasher;
 pub(crate) use versions::libraries;
 
 use super::{Backend, Location, Queue};
@@ -76,42 +74,6 @@ pub(crate) fn gpu_count() -> Result<u32> {
         Err(_) if !unsafe { cu::is_culib_present() } => Ok(0),
         driver => count(driver?),
     }
-}
-
-/// Whose memory `address` is in, or `None` for pinned and managed memory, which all can use.
-#[inline]
-pub(crate) fn locate(address: usize) -> Option<Location> {
-    use cu::CUpointer_attribute::*;
-    let Some(driver) = Driver::if_loaded() else { return Some(Location::Host) };
-    let mut attributes =
-        [CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_IS_MANAGED, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL];
-    let mut values: [c_uint; 3] = [0; 3];
-    let mut slots = values.each_mut().map(|value| std::ptr::from_mut(value).cast());
-    // SAFETY: each attribute is at most four bytes. The zeros stay for memory that CUDA does not know.
-    let _ = unsafe { driver.cuPointerGetAttributes(3, attributes.as_mut_ptr(), slots.as_mut_ptr(), address as u64) };
-    match values {
-        [0, ..] => Some(Location::Host),
-        [kind, 0, index] if kind == cu::CUmemorytype::CU_MEMORYTYPE_DEVICE as c_uint => Some(Location::Cuda(index)),
-        _ => None,
-    }
-}
-
-/// As [`locate`], but with no call to the driver for memory that it lately placed on the `expected` GPU.
-///
-/// What is remembered can only spare an error, and only where the caller has since freed that memory.
-#[inline]
-pub(crate) fn locate_expecting(address: usize, expected: Location) -> Option<Location> {
-    /// No page that a GPU maps is smaller.
-    const PAGE_BITS: u32 = 16;
-    /// Each is a page's address plus its GPU's index plus one, or zero.
-    static PAGES: [AtomicUsize; 256] = [const { AtomicUsize::new(0) }; 256];
-    let Location::Cuda(index) = expected else { return locate(address) };
-    let entry = (address >> PAGE_BITS << PAGE_BITS) + index as usize + 1;
-    let slot = &PAGES[FxBuildHasher.hash_one(address >> PAGE_BITS) as usize % PAGES.len()];
-    if slot.load(Relaxed) == entry {
-        return Some(expected);
-    }
-    locate(address).inspect(|&found| slot.store(if found == expected { entry } else { 0 }, Relaxed))
 }
 
 pub(crate) fn open(index: u32) -> Result<Arc<dyn Backend>> {
@@ -226,6 +188,7 @@ impl Drop for ContextGuard {
 
 impl Drop for Gpu {
     fn drop(&mut self) {
+        pointers::forget_pages();
         if let Ok(_current) = self.enter() {
             // SAFETY: every queue holds this GPU and has finished its work before letting go.
             unsafe {
@@ -279,6 +242,7 @@ impl Backend for Gpu {
 
     fn trim(&self) -> Result<()> {
         let _current = self.enter()?;
+        pointers::forget_pages();
         // SAFETY: the pool is alive, and keeps what is still in use.
         Ok(self.pool.map_or(Ok(()), |pool| unsafe { self.driver.cuMemPoolTrimTo(pool.0, 0) })?)
     }

@@ -5,7 +5,7 @@ use std::ptr::with_exposed_provenance_mut;
 
 use super::api::blas::{cublasDiagType_t, cublasFillMode_t, cublasSideMode_t};
 use super::cublas::{HostScalar, operation};
-use super::gemm::{Machine, emulation};
+use super::gemm::{Machine, emulation, has_compiler};
 use super::queue::{GpuQueue, Resources};
 use super::substitution;
 use super::typed_api::TypedCublas;
@@ -140,6 +140,7 @@ pub(super) fn is_faster(machine: &Machine, call: &Squarish) -> bool {
     }
     let is_squarish = other <= 4 * order;
     match (role, data_type) {
+        _ if !has_compiler() => true,
         _ if !machine.is_hopper => is_squarish && order >= if role == Role::Update { 512 } else { 256 },
         // One launch, where ours make two or three.
         (Role::Factor(_), _) if order.max(other) <= 100 => true,

@@ -164,5 +164,6 @@ unsafe fn substitute(queue: &GpuQueue, solve: &Triangular, unknowns: Range<usize
 #[test]
 #[ignore = "needs NVRTC"]
 fn every_form_compiles() {
-    TEMPLATE.compile_all([[0, 32, 0], [1, 64, 1], [4, 32, 1], [5, 32, 0]]);
+    let blocks = [[0, 32], [0, 64], [1, 32], [1, 64], [4, 32], [5, 32]];
+    TEMPLATE.compile_all(blocks.into_iter().flat_map(|[element, order]| [[element, order, 0], [element, order, 1]]));
 }

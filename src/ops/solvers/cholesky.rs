@@ -124,12 +124,13 @@ impl Blas {
     }
 
     /// Factors A's lower triangle before any check, which spares a GPU one of two waits, and returns whether all went well.
-    /// If not, A is put back. Any NaN or infinity in a row reaches its diagonal, so only that is surveyed.
+    /// If not, A is as it was. Any NaN or infinity in a row reaches its diagonal, so only that is surveyed.
     ///
     /// # Safety
     /// A is a checked square output of a standard type, with one member, that suits the task and is not empty.
     unsafe fn try_factoring(&self, a: Operand<'_>) -> Result<bool> {
-        let (copy, reports) = (Temporary::like(self.stream(), &a)?, Reports::new(self, 1)?);
+        let Ok(copy) = Temporary::like(self.stream(), &a) else { return Ok(false) };
+        let reports = Reports::new(self, 1)?;
         let lower = Form { triangle: Some(Triangle::Lower), ..Form::copy(Source::General(Orientation::default())) };
         // SAFETY: the caller's contract, and the copy has A's shape.
         unsafe {

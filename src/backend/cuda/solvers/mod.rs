@@ -125,6 +125,7 @@ unsafe fn survey(queue: &GpuQueue, solve: &Solve, part: Option<(Triangle, Diagon
 #[test]
 #[ignore = "needs NVRTC"]
 fn every_form_compiles() {
-    SURVEY.compile_all([[0], [1], [4], [5]]);
-    substituted::EXCHANGE.compile_all([[1], [4]]);
+    for template in [&SURVEY, &substituted::EXCHANGE] {
+        template.compile_all([[0], [1], [4], [5]]);
+    }
 }

@@ -35,7 +35,7 @@ fn draw(random: &mut StdRng, precision: Precision, [m, n, k]: [usize; 3]) -> (Ge
         beta: if random.random() { c64::ONE } else { c64::ZERO },
         product: Product { m, n, k, addresses, leading_dimensions: [m.max(n).max(k).next_multiple_of(8); 3] },
         batch: Batch::Strided { count: *[1, 1000].choose(random).unwrap(), strides: [0; 3] },
-        triangle: (m == n && random.random()).then_some(Triangle::Lower),
+        triangle: (m == n && random.random()).then(|| *[Triangle::Lower, Triangle::Upper].choose(random).unwrap()),
     };
     let alignment = Alignment::of(&gemm);
     (gemm, alignment)
@@ -76,7 +76,8 @@ fn tile_variants(random: &mut StdRng, orders: impl Iterator<Item = usize> + Clon
 #[ignore = "needs NVRTC"]
 fn every_kernel_compiles() {
     let random = &mut StdRng::seed_from_u64(0);
-    let mut sources: Vec<_> = tile_variants(random, 0..0).iter().map(|(variant, _)| (variant.source(), 90)).collect();
+    let mut sources: Vec<_> =
+        tile_variants(random, 136..137).iter().map(|(variant, _)| (variant.source(), 90)).collect();
     for (index, types) in PRECISIONS.into_iter().enumerate() {
         // These also serve the oldest and the newest GPUs that CUDA 13 knows.
         let mut add = |variant: Variant| sources.push((variant.source(), [90, 75, 100][index % 3]));

@@ -14,6 +14,7 @@ use super::super::thin::{self, Share};
 use super::super::tiles::Tiling;
 use super::super::{panels, sieve};
 use super::support::product::{Case, FORMS, Form, Gaps, OPS, PRECISIONS, Precision};
+use super::support::{is_second_run, run_again};
 use super::{engine_precisions, precision, shapes};
 use crate::backend::cuda::cublas;
 use crate::ops::gemm::Gemm;
@@ -145,6 +146,16 @@ fn many_slices_and_inputs_that_every_block_shares() {
 }
 
 #[test]
+#[ignore = "needs a Hopper GPU"]
+fn a_plan_with_an_empty_sum_scales_its_output() {
+    let shapes = [[70, 90, 50], [230, 40, 0], [9, 130, 33]].map(|sizes| ([Op::N; 2], sizes));
+    let types = PRECISIONS[0];
+    let tiled = |shape| vec![Route::Tiles(Tiling { shape, slices: 1, turns: 1 })];
+    let case = || Case::new(types, Form::Planned, &shapes, Gaps::default());
+    check(super::shapes(types, 50).step_by(3).map(|shape| (case(), tiled(shape))).collect());
+}
+
+#[test]
 #[ignore = "needs a GPU"]
 fn the_thin_and_portable_kernels() {
     let (random, mut cases) = (&mut StdRng::seed_from_u64(2), Vec::new());
@@ -166,7 +177,7 @@ fn the_thin_and_portable_kernels() {
 
 #[test]
 #[ignore = "needs a GPU"]
-fn the_vendor_at_odd_alignments_and_on_long_sums() {
+fn the_vendor_at_odd_alignments_on_long_sums_and_in_any_environment() {
     let (random, mut cases) = (&mut StdRng::seed_from_u64(5), Vec::new());
     for types in PRECISIONS.into_iter().filter(|types| !types.0.is_complex() || types.0.alignment() > 2) {
         for (sizes, count) in
@@ -176,8 +187,17 @@ fn the_vendor_at_odd_alignments_and_on_long_sums() {
                 cases.push((draw(random, types, Form::Strided, sizes, count, odd), vec![Route::Cublas]));
             }
         }
+        for operand in 0..3 {
+            let mut gaps = Gaps::default();
+            gaps.after_member[operand] = 1;
+            cases.push((Case::new(types, Form::Strided, &[([Op::T, Op::N], [64; 3]); 3], gaps), vec![Route::Cublas]));
+        }
     }
     check(cases);
+    if !is_second_run() {
+        let names = ["NVIDIA_TF32_OVERRIDE", "CUBLAS_EMULATE_SINGLE_PRECISION", "CUBLAS_EMULATE_DOUBLE_PRECISION"];
+        run_again(&names.map(|name| (name, Some("1"))));
+    }
 }
 
 #[test]
