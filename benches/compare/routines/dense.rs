@@ -59,6 +59,7 @@ pub fn run(bench: &mut Bench) -> Result<()> {
         cases.extend(on_gpu.then_some((group("dense"), "trmm-in-place", n, n, 1)));
         cases.extend(SOLVERS.map(|routine| (group("solver"), routine, n, if routine == "qr" { 4 * n } else { n }, 1)));
     }
+    cases.extend([1001, 3001].into_iter().filter(|_| on_gpu).map(|n| ("dense", "gemv", n, n, 1)));
     cases.extend([32, 200].map(|n| ("dense", "trsm-right", n, tall, 1)));
     cases.extend([32, 200].into_iter().filter(|_| on_gpu).map(|n| ("dense", "trsm", n, tall, 1)));
     cases.extend([("solver", "potrf", 100, 100, 64), ("solver", "heevd", 100, 100, 64)]);

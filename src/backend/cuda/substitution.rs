@@ -52,7 +52,7 @@ pub(super) fn accepts(queue: &GpuQueue, solve: &Triangular) -> bool {
     let [order, sides] = sizes(solve);
     let is_faster = match solve.action.side {
         _ if solve.sizes[2] > 1 => order * sides >= 512,
-        Side::Left => sides >= if solve.data_type.is_complex() { 1024 } else { 64 },
+        Side::Left => sides >= 16,
         Side::Right => true,
     };
     solve.action.solves

@@ -46,6 +46,10 @@ impl Machine {
         if problem.planned {
             return count * self.cublas(&Problem { count: 1, planned: false, ..*problem }, aligned);
         }
+        // Its kernels for one c32 vector keep up with the memory at any alignment.
+        if problem.class == Class::C32 && m.min(n) == 1 && problem.count == 1 {
+            return (LAUNCH + problem.bytes().iter().sum::<f64>() / self.bandwidth).max(7.8);
+        }
         // Rates on aligned and other operands, the side of its least tile, a tile's fixed cost in
         // values of k, and how much longer than the bandwidth allows it takes to read each kind.
         let (rates, least_side, overhead, slowdowns) = match problem.class {

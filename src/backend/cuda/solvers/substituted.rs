@@ -7,7 +7,7 @@ use smallvec::smallvec;
 use super::calls::Pooled;
 use crate::backend::cuda::kernels::{Grid, Template, Variant};
 use crate::backend::cuda::queue::{GpuQueue, Resources};
-use crate::backend::cuda::{geam, gemm, structured, substitution};
+use crate::backend::cuda::{geam, gemm, structured};
 use crate::memory::Orientation;
 use crate::ops::arguments::Placement;
 use crate::ops::geam::{Form, Geam, Source};
@@ -93,9 +93,7 @@ pub(super) unsafe fn lu_solve(
     let Solve { data_type, sizes: [order, _, batch], .. } = *solve;
     let solves = [(Triangle::Lower, Diagonal::Unit), (Triangle::Upper, Diagonal::NonUnit)]
         .map(|part| divide(solve, part, b, columns));
-    // cuSOLVER takes a batch one member at a time.
-    let is_faster =
-        substitution::accepts(queue, &solves[0]) || (queue.gpu.machine.is_hopper && batch > 1 && gemm::has_compiler());
+    let is_faster = queue.gpu.machine.is_hopper && gemm::has_compiler();
     if !is_faster || order > LARGEST_ORDER || batch >= 1 << 31 || columns == 0 {
         return Ok(false);
     }
