@@ -28,7 +28,8 @@ pub struct Array {
 impl Array {
     /// Each seed gives other values.
     pub fn random(blas: &Blas, data_type: DataType, layout: Layout, seed: usize) -> Result<Self> {
-        let (stream, length, phase) = (blas.stream(), layout.rows * layout.cols * layout.batch, seed * 7919);
+        let (stream, length, phase) =
+            (blas.stream(), layout.leading_dimension * layout.cols * layout.batch, seed * 7919);
         let array = Self { buffer: Buffer::zeros(stream, length * data_type.size())?, data_type, layout, phase };
         let period: Vec<_> = (0..PERIOD.min(length)).map(|index| array.at_first(index)).collect();
         let period = Buffer::from_slice(stream, &period)?;
@@ -52,15 +53,16 @@ impl Array {
 
     /// What it put in a row and a column.
     pub fn at(&self, (row, col): (usize, usize)) -> c64 {
-        self.at_first(row + col * self.layout.rows)
+        self.at_first(row + col * self.layout.leading_dimension)
     }
 
     pub fn address(&self) -> usize {
         self.buffer.as_ptr().expose_provenance()
     }
 
+    /// Without the gaps.
     pub fn bytes(&self) -> usize {
-        self.buffer.len()
+        self.layout.rows * self.layout.cols * self.layout.batch * self.data_type.size()
     }
 
     pub fn part(&self, first: usize, layout: Layout) -> ViewMut<'_, Untyped> {

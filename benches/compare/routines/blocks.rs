@@ -20,17 +20,30 @@ const ROUTINES: [&str; 22] = [
 const RUN: usize = 8;
 
 pub fn run(bench: &mut Bench) -> Result<()> {
-    let large = if bench.stream.device().is_gpu() { 409_600 } else { 204_800 };
-    for (group, count, vectors) in [("block", large, 200), ("few", 4096, 8)] {
+    let on_gpu = bench.stream.device().is_gpu();
+    let large = if on_gpu { 409_600 } else { 204_800 };
+    // Each has its points, its vectors, and the gap after each column.
+    let narrow =
+        [(32_768, 1, 0), (10_240, 3, 0), (6400, 5, 0), (2560, 13, 0), (1024, 32, 0), (4096, 8, 2), (2560, 13, 3)];
+    let sizes = [("block", (large, 200, 0)), ("few", (4096, 8, 0))].into_iter();
+    let others = [(large * 16, 5, 0), (large * 3 / 2, 77, 0), (large, 100, 4)].map(|size| ("uneven", size));
+    // A GPU takes no longer over a narrow block than over its launch.
+    let narrow = narrow.into_iter().filter(|_| !on_gpu);
+    for (group, size @ (count, vectors, gap)) in sizes.chain(narrow.map(|size| ("narrow", size))).chain(others) {
         for data_type in [F64, C64, F32, C32] {
             for routine in ROUTINES {
                 for (points, name) in [(Points::Columns, "columns"), (Points::Rows, "rows")] {
                     let has_no_layout = ROUTINES[..8].iter().any(|other| routine.starts_with(other));
                     let needs_complex = matches!(routine, "split" | "join");
-                    if !(has_no_layout && points == Points::Rows || needs_complex && !data_type.is_complex()) {
+                    let takes_no_gaps = gap > 0 && routine.ends_with("from-c");
+                    if !(takes_no_gaps
+                        || has_no_layout && points == Points::Rows
+                        || needs_complex && !data_type.is_complex())
+                    {
                         let case = format!("{routine} {name} {count}x{vectors}");
+                        let case = if gap > 0 { format!("{case}+{gap}") } else { case };
                         bench.routine((group, case, data_type), |bench| {
-                            measure(bench, routine, data_type, points, (count, vectors))
+                            measure(bench, routine, data_type, points, size)
                         })?;
                     }
                 }
@@ -53,13 +66,14 @@ fn measure(
     routine: &str,
     data_type: DataType,
     points: Points,
-    (count, vectors): (usize, usize),
+    (count, vectors, gap): (usize, usize, usize),
 ) -> Result<[f64; 3]> {
     let (blas, real, (routine, caller)) =
         (&Blas::new(&bench.stream), data_type.real(), routine.split_once(' ').unwrap_or((routine, "")));
-    let new = |data_type, shape, seed| {
+    let new = |data_type, shape: (usize, usize), seed| {
         let (rows, cols) = points.arrange(shape);
-        Array::random(blas, data_type, Layout::new(rows, cols), seed)
+        let gap = if rows.min(cols) > 1 { gap } else { 0 };
+        Array::random(blas, data_type, Layout::new(rows, cols).with_leading_dimension(rows + gap), seed)
     };
     let (block, narrow) = ((count, vectors), if data_type.is_complex() { C32 } else { F32 });
     let (x_form, y_form, z_form) = match routine {
@@ -139,9 +153,10 @@ fn measure(
     }
 
     ours()?;
-    let Layout { rows, cols, .. } = z.layout;
+    let Layout { rows, cols, leading_dimension, .. } = z.layout;
     let samples = (0..=6).map(|sample: usize| (rows * cols - 1) * sample / 6);
-    let found = samples.clone().map(|index| Ok(z.read(blas, index, 1)?[0])).collect::<Result<Vec<_>>>()?;
+    let read = |index: usize| Ok(z.read(blas, index % rows + index / rows * leading_dimension, 1)?[0]);
+    let found = samples.clone().map(read).collect::<Result<Vec<_>>>()?;
     let expected = samples.map(|index| points.arrange((index % rows, index / rows))).map(|(i, j)| expected(i, j));
     check(&found, &expected.collect::<Vec<_>>(), if real == F64 && routine != "convert" { 1e-12 } else { 1e-6 })?;
 
