@@ -44,8 +44,6 @@ pub struct Routines<T: ComplexField> {
     pub tridiagonal: fn([&[T::Real]; 2], &mut [T::Real], Option<MatMut<'_, T::Real>>, &mut MemStack) -> usize,
     /// What that needs for an order, with or without the vectors.
     pub tridiagonal_scratch: fn(usize, bool) -> StackReq,
-    /// The inverse replaces a triangle.
-    pub invert_triangle: fn(MatMut<'_, T>, BlockStructure, Par) -> Result<()>,
     /// B ← A⁻¹ B
     pub solve_triangle: fn(Triangle<'_, T>, MatMut<'_, T>, Par),
     /// B ← α A B
@@ -71,7 +69,6 @@ macro_rules! instantiate {
                     eigen: eigen::pairs,
                     tridiagonal: eigen::tridiagonal,
                     tridiagonal_scratch: eigen::tridiagonal_scratch::<<$type as ComplexField>::Real>,
-                    invert_triangle: triangular::invert,
                     solve_triangle: triangular::solve,
                     multiply_triangle: triangular::multiply,
                 };

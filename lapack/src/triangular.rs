@@ -1,9 +1,8 @@
-//! Products with a triangle, and its inverse.
+//! Products and solves with a triangle.
 
 use faer::linalg::matmul;
-use faer::linalg::matmul::triangular::BlockStructure::{self, *};
+use faer::linalg::matmul::triangular::BlockStructure::*;
 use faer::linalg::matmul::triangular::matmul_with_conj;
-use faer::linalg::triangular_inverse::{invert_lower_triangular, invert_unit_lower_triangular};
 use faer::linalg::{temp_mat_scratch, temp_mat_uninit, triangular_solve};
 use faer::mat::AsMatMut;
 use faer::reborrow::{Reborrow, ReborrowMut};
@@ -70,22 +69,5 @@ pub(crate) fn multiply<T: Lapack>(alpha: T, a: Triangle<'_, T>, mut b: MatMut<'_
             alpha,
             parallelism,
         );
-    })
-}
-
-pub(crate) fn invert<T: Lapack>(mut a: MatMut<'_, T>, structure: BlockStructure, parallelism: Par) -> Result<()> {
-    let order = a.nrows();
-    with_stack(temp_mat_scratch::<T>(order, order), |stack| {
-        // SAFETY: only the triangle that is copied here is used.
-        let (mut copy, _) = unsafe { temp_mat_uninit::<T, _, _>(order, order, stack) };
-        let mut copy = copy.as_mat_mut();
-        if structure.is_upper() {
-            (a, copy) = (a.transpose_mut(), copy.transpose_mut());
-        }
-        copy.copy_from_triangular_lower(a.rb());
-        match structure {
-            TriangularLower | TriangularUpper => invert_lower_triangular(a, copy.rb(), parallelism),
-            _ => invert_unit_lower_triangular(a, copy.rb(), parallelism),
-        }
     })
 }

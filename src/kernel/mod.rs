@@ -24,12 +24,13 @@
 //! ```
 
 mod descriptor;
+mod lanes;
 pub(crate) mod program;
 mod symbol;
 mod value;
 
 pub(crate) use descriptor::{MAX_OPERANDS, Map, Slot};
-use program::Program;
+use program::{Form, Program};
 pub use value::{Real, Value};
 
 use crate::error::routine;
@@ -40,8 +41,11 @@ use crate::{Element, Result, Scalar, Stream, Untyped, View, ViewMut};
 /// The kernel takes `REALS` inputs that are always real, and `VALUES` inputs that are complex if any
 /// view among the operands is. There may be 12 operands in all.
 pub trait Kernel<const REALS: usize, const VALUES: usize, const OUTPUTS: usize> {
+    #[doc(hidden)]
+    const FORM: Form = Form::General;
+
     /// The outputs at one position, from the inputs there. It must depend on nothing else. Mark it
-    /// `#[inline(always)]`, so that the CPU's loop is vectorised.
+    /// `#[inline(always)]`, so that the CPU's loop is fast.
     fn apply<V: Value>(reals: [V::Real; REALS], values: [V; VALUES]) -> [V; OUTPUTS];
 }
 

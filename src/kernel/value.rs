@@ -100,10 +100,10 @@ pub trait Real: Value<Real = Self> {
 
 /// Makes a real type a [`Value`].
 macro_rules! real_value {
-    ($type:ty) => {
-        impl $crate::kernel::value::private::Sealed for $type {}
+    ($type:ty $(, $parameter:ident: $bound:ident)*) => {
+        impl<$($parameter: $bound),*> $crate::kernel::value::private::Sealed for $type {}
 
-        impl Value for $type {
+        impl<$($parameter: $bound),*> Value for $type {
             type Real = Self;
 
             #[inline(always)]
@@ -156,9 +156,8 @@ macro_rules! numbers {
 
 numbers!(f32, f64);
 
-/// A complex value, laid out as an element is.
+/// A complex value.
 #[derive(Clone, Copy)]
-#[repr(C)]
 pub(crate) struct Pair<R>(R, R);
 
 impl<R> private::Sealed for Pair<R> {}

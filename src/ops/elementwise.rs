@@ -4,16 +4,19 @@
 //! each result is rounded once.
 
 use crate::error::{error, require, routine};
+use crate::kernel::program::Form;
 use crate::kernel::{Input, Kernel, Value};
 use crate::memory::Operand;
 use crate::{Blas, Layout, Points, Result, View, ViewMut, c64};
 
-/// Declares kernels, each as its name, its real and its other inputs, and its outputs.
+/// Declares kernels, each as its name, its real and its other inputs, any special form, and its outputs.
 macro_rules! kernels {
-    ($($name:ident<$reals:literal, $values:literal, $outputs:literal>($real:pat, $value:pat) => $body:expr;)*) => {$(
+    ($($name:ident<$reals:literal, $values:literal, $outputs:literal>($real:pat, $value:pat) $(as $form:ident)? => $body:expr;)*) => {$(
         pub(super) struct $name;
 
         impl Kernel<$reals, $values, $outputs> for $name {
+            $(const FORM: Form = Form::$form;)?
+
             #[inline(always)]
             fn apply<V: Value>($real: [V::Real; $reals], $value: [V; $values]) -> [V; $outputs] {
                 $body
@@ -23,7 +26,7 @@ macro_rules! kernels {
 }
 
 kernels! {
-    Same<0, 1, 1>([], [x]) => [x];
+    Same<0, 1, 1>([], [x]) as Copy => [x];
     Exchange<0, 2, 2>([], [x, y]) => [y, x];
     Product<0, 2, 1>([], [x, y]) => [x * y];
     RealProduct<1, 1, 1>([r], [x]) => [x.scale(r)];
@@ -33,7 +36,7 @@ kernels! {
     OneTerm<2, 2, 1>([r, u], [alpha, x]) => [alpha * x.scale(r * u)];
     TwoTerms<3, 4, 1>([r, u, v], [alpha, x, beta, y]) => [alpha * x.scale(r * u) + beta * y.scale(v)];
     Reciprocal<0, 1, 1>([], [x]) => [x.recip()];
-    Split<0, 1, 2>([], [z]) => [V::from_real(z.re()), V::from_real(z.im())];
+    Split<0, 1, 2>([], [z]) as RealOutputs => [V::from_real(z.re()), V::from_real(z.im())];
     Join<2, 0, 1>([re, im], []) => [V::from_parts(re, im)];
 }
 

@@ -98,7 +98,7 @@ impl Blas {
             Side::Right => self.gemm(alpha, b.view(), a.view(), beta, c.view_mut()),
         };
         let order = a.layout.rows;
-        if order <= if self.stream().device().is_gpu() { 4096 } else { 256 } {
+        if order <= if self.stream().device().is_gpu() { 4096 } else { 512 } {
             let full = Temporary::like(self.stream(), &a)?;
             // SAFETY: the caller's contract, and `full` has A's shape.
             unsafe { self.combine(Form::copy(Source::Mirrored(mirror)), a, full.operand())? };

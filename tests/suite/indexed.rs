@@ -11,7 +11,7 @@ use crate::support::{stream, unit_roundoff};
 fn arrangement(trial: &mut Trial) -> (Points, Op, usize, usize) {
     trial.batch = 1;
     let (points, op) = trial.pick(&[(Points::Rows, Op::N), (Points::Columns, Op::T)]);
-    let (count, vectors) = trial.pick(&[(1, 1), (9, 0), (30, 8), (77, 5), (20, 300), (2500, 12)]);
+    let (count, vectors) = trial.pick(&[(1, 1), (9, 0), (30, 8), (77, 5), (20, 300), (2500, 12), (700, 1), (4200, 3)]);
     (points, op, count, vectors)
 }
 
@@ -30,7 +30,7 @@ fn gather_scatter_and_scatter_add() {
         let ((points, op, count, vectors), repeats) = (arrangement(trial), trial.pick(&[true, false]));
         let mut indices: Vec<u32> = (0..count as u32).collect();
         // Runs of consecutive points move as vectors.
-        let mut runs: Vec<_> = indices.chunks(trial.pick(&[1, 1, 3, 8, 15])).collect();
+        let mut runs: Vec<_> = indices.chunks(trial.pick(&[1, 1, 3, 8, 15, 40])).collect();
         runs.shuffle(&mut trial.random);
         indices = runs.concat();
         indices.truncate(trial.pick(&[0, count / 2, count, count]));
@@ -69,8 +69,14 @@ fn gather_scatter_and_scatter_add() {
 #[test]
 fn a_gather_larger_than_the_cache() {
     // The odd sizes give the stores every alignment.
-    let (stream, count, vectors) = (stream(), 200_003, 43);
-    let indices: Vec<_> = (0..count).collect::<Vec<_>>().rchunks(15).flatten().copied().collect();
+    large_gather(200_003, 43, 15);
+    // Whole vectors go past the cache in both layouts.
+    large_gather(200_000, 48, 8);
+}
+
+fn large_gather(count: usize, vectors: usize, run: usize) {
+    let stream = stream();
+    let indices: Vec<_> = (0..count).collect::<Vec<_>>().rchunks(run).flatten().copied().collect();
     let map = IndexMap::new(&stream, &indices, count).unwrap();
     let values: Vec<_> = (0..count * vectors).map(|index| index as f32).collect();
     for points in [Points::Rows, Points::Columns] {
@@ -133,15 +139,23 @@ fn constraints_and_their_transpose() {
             offset: random.random(),
             terms: (0..random.random_range(0..5)).map(|_| (random.random_range(0..free), random.random())).collect(),
         };
-        let list: Vec<_> = (free..count).rev().map(&mut constraint).collect();
+        let mut list: Vec<_> = (free..count).rev().map(&mut constraint).collect();
+        if trial.pick(&[true, false]) {
+            // Runs of points follow runs of sources, until an offset or a weight changes.
+            list.reverse();
+            for (index, own) in list.iter_mut().enumerate() {
+                own.offset = (index / 21) as f64 % 4.0 / 4.0;
+                own.terms = vec![(index, 0.5), (free - count / 3 + index, (index / 13 % 3) as f64 / 4.0)];
+            }
+        }
         let constraints = Constraints::new(trial.blas.stream(), &list, count).unwrap();
 
         let (x, y) = (block(trial, op, count, vectors), block(trial, op, count, vectors));
         trial.blas.distribute(points, &constraints, x.view_mut()).unwrap();
         trial.blas.condense(points, &constraints, y.view_mut()).unwrap();
         let (x_before, y_before) = (x.at(0).op(op), y.at(0).op(op));
-        let mut distributed =
-            x_before.map(|i, _, value| if i < free { value } else { list[count - 1 - i].offset.into() });
+        let offset = |i: usize| list[i.abs_diff(list[0].point)].offset;
+        let mut distributed = x_before.map(|i, _, value| if i < free { value } else { offset(i).into() });
         let mut condensed = y_before.map(|i, _, value| value * f64::from(i < free));
         for Constraint { point, terms, .. } in &list {
             for &(source, weight) in terms {

@@ -78,6 +78,48 @@ fn long_and_many_vectors() {
 }
 
 #[test]
+fn narrow_blocks_in_both_layouts() {
+    // Rows are folded with some left over, and short vectors fill several batches.
+    for (length, count) in [(1031, 3), (700, 5), (515, 8), (300, 13), (131, 32), (3, 300), (8, 2100), (13, 129)] {
+        trials(8, |trial| {
+            let op = trial.pick(&[Op::N, Op::T]);
+            trial.batch = 1;
+            all_reductions(trial, length, count, op);
+        });
+    }
+}
+
+#[test]
+fn extremes_stay_with_their_own_vector_in_a_narrow_block() {
+    let stream = stream();
+    let blas = Blas::new(&stream);
+    // The longest is cut into slices, and each has a last row that is not folded.
+    for (length, op) in [(1001, Op::N), (1001, Op::T), (40_001, Op::N), (40_001, Op::T)] {
+        let element = |place: usize, vector: usize| match (vector, length - place) {
+            (0, 1) => f64::NAN,
+            (1, 1 | 300) => -3e200,
+            (2, _) => 1e-200,
+            (3, 500) => f64::INFINITY,
+            (4, _) => 0.0,
+            _ => 1.0,
+        };
+        let Dense { rows, cols, values } = Dense::from_fn(length, 5, element).op(op);
+        let x = Matrix::from_slice(&stream, rows, cols, &Vec::from_iter(values.iter().map(|value| value.re))).unwrap();
+        let (x, mut found) = (x.view().op(op), Matrix::<f64>::zeros(&stream, 1, 5).unwrap());
+        blas.amax(x, found.view_mut()).unwrap();
+        assert_eq!(format!("{:?}", found.to_vec(&stream).unwrap()), "[NaN, 3e200, 1e-200, inf, 0.0]");
+        blas.nrm2(x, found.view_mut()).unwrap();
+        let norms = found.to_vec(&stream).unwrap();
+        assert!(norms[0].is_nan() && norms[3..] == [f64::INFINITY, 0.0]);
+        approx::assert_relative_eq!(norms[1], 3e200 * 2f64.sqrt(), max_relative = 1e-12);
+        approx::assert_relative_eq!(norms[2] * 1e200, (length as f64).sqrt(), max_relative = 1e-12);
+        let mut indices = Buffer::zeros(&stream, 5).unwrap();
+        blas.iamax(x, &mut indices).unwrap();
+        assert_eq!(indices.to_vec(&stream).unwrap(), [length, length - 299, 1, length - 499, 1].map(|at| at as i64));
+    }
+}
+
+#[test]
 fn norms_neither_overflow_nor_underflow() {
     let blas = Blas::new(&stream());
     let cases = [(F32, 2e20), (F32, 2e-28), (F64, 1e200), (F64, 1e-200), (F64, 3e307), (F64, 1e-310), (F64, 1e144)];

@@ -48,12 +48,14 @@ fn reduced_trials(count: u64, body: impl Fn(&mut Trial)) {
 
 #[test]
 fn gemv_and_ger_run_in_full_precision() {
-    trials(80, general_level_2);
-    reduced_trials(8, general_level_2);
+    trials(80, |trial| general_level_2(trial, 1));
+    // Long columns have kernels of their own on the CPU.
+    trials(80, |trial| general_level_2(trial, 19));
+    reduced_trials(8, |trial| general_level_2(trial, 1));
 }
 
-fn general_level_2(trial: &mut Trial) {
-    let (m, n, alpha, beta) = (trial.size(), trial.size(), trial.scalar(), trial.scalar());
+fn general_level_2(trial: &mut Trial, height: usize) {
+    let (m, n, alpha, beta) = (height * trial.size(), trial.size(), trial.scalar(), trial.scalar());
     let (a, x) = (trial.input(m, n, alpha), vector(trial, n, |trial, rows, cols| trial.input(rows, cols, alpha)));
     let y = vector(trial, m, |trial, rows, cols| trial.output(rows, cols, beta));
     trial.blas.gemv(alpha, a.view(), x.view(), beta, y.view_mut()).unwrap();
@@ -83,8 +85,9 @@ fn hemv_and_symv() {
 
 #[test]
 fn geam_transposes_and_adds() {
-    trials(80, |trial| {
+    trials(160, |trial| {
         let (m, n, alpha, beta) = (5 * trial.size(), trial.size(), trial.scalar(), trial.scalar());
+        let (m, n) = trial.pick(&[(m, n), (m, n), (n, m), (2100, 1 + n % 9), (1 + n % 9, 530)]);
         let (a, c) = (trial.input(m, n, alpha), trial.output(m, n, beta));
         trial.blas.geam(alpha, a.view(), beta, c.view_mut()).unwrap();
         c.expect(trial.tolerance(0), |member| a.at(member).times(alpha) + c.at(member).times(beta));
@@ -109,7 +112,7 @@ fn hemm_and_symm() {
         let (order, other) = (trial.size(), trial.size());
         mirrored_product(trial, order, other);
     });
-    trials(24, |trial| mirrored_product(trial, 300, 5));
+    trials(24, |trial| mirrored_product(trial, 530, 3));
     reduced_trials(8, |trial| mirrored_product(trial, 33, 70));
     reduced_trials(4, |trial| mirrored_product(trial, 300, 5));
 }

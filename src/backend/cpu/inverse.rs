@@ -1,16 +1,21 @@
 //! The inverse of a triangle, in place, by halves.
 
-use faer::Par;
+use std::cell::Cell;
 
 use super::dense::Standard;
-use super::triangular::structure;
+use super::gemm::Band;
+use super::scratch::{Scratch, with_scratch};
 use super::{Threads, triangular};
 use crate::ops::arguments::Placement;
 use crate::ops::triangular::{Action, Triangular};
 use crate::{Diagonal, Result, Side, Triangle};
 
-/// Up to this order, faer inverts a copy.
+/// Up to this order, the inverse is the solution for the identity.
 const SMALL_ORDER: usize = 32;
+
+thread_local! {
+    static IDENTITY: Scratch = const { Cell::new(Vec::new()) };
+}
 
 /// With P and Q on the diagonal, the block B between them becomes −P⁻¹ B Q⁻¹, where P has B's rows.
 ///
@@ -22,31 +27,38 @@ pub(super) unsafe fn invert<T: Standard>(
     order: usize,
     (triangle, diagonal): (Triangle, Diagonal),
 ) -> Result<()> {
+    let solve = |side, alpha: f64, [rows, cols]: [usize; 2], a, b| {
+        let (action, sizes) = (Action { side, triangle, diagonal, solves: true }, [rows, cols, 1]);
+        let (data_type, orientation, alpha) = (T::DATA_TYPE, Default::default(), alpha.into());
+        // SAFETY: the caller's contract, and each B is apart from its A.
+        unsafe {
+            triangular::run(threads, &Triangular { data_type, sizes, action, orientation, alpha, a, b, source: b })
+        }
+    };
     if order <= SMALL_ORDER {
-        // SAFETY: the caller's contract.
-        let a = unsafe { a.output::<T>(0, order, order) };
-        return Ok((T::routines().invert_triangle)(a, structure(triangle, diagonal), Par::Seq)?);
+        return with_scratch(&IDENTITY, order * order * size_of::<T>(), |room| {
+            let (identity, size) = (bytemuck::cast_slice_mut::<_, T>(room), size_of::<T>());
+            identity.fill(T::zeroed());
+            identity.iter_mut().step_by(order + 1).for_each(|element| *element = T::one_impl());
+            let address = identity.as_mut_ptr().expose_provenance();
+            solve(Side::Left, 1.0, [order; 2], a, Placement { address, leading_dimension: order, ..a })?;
+            // Seen from one row or column on, a triangle leaves out the diagonal.
+            let skipped = usize::from(diagonal == Diagonal::Unit);
+            let (i, j) = if triangle == Triangle::Lower { (0, skipped) } else { (skipped, 0) };
+            let (band, to) = (Band::new(triangle).seen_from(i, j), (a.address, a.leading_dimension * size));
+            // SAFETY: the caller's contract, and the room has the inverse.
+            unsafe { band.copy([order; 2], size, (address, order * size), to) };
+            Ok(())
+        });
     }
     let half = (order / 2).next_multiple_of(16);
     let at =
         |i: usize, j: usize| Placement { address: a.address + (i + j * a.leading_dimension) * size_of::<T>(), ..a };
     let halves = [(0, half), (half, order - half)];
     let [(i, rows), (j, cols)] = if triangle == Triangle::Upper { halves } else { [halves[1], halves[0]] };
-    for (side, corner, alpha) in [(Side::Left, i, -1.0), (Side::Right, j, 1.0)] {
-        let solve = Triangular {
-            data_type: T::DATA_TYPE,
-            sizes: [rows, cols, 1],
-            action: Action { side, triangle, diagonal, solves: true },
-            orientation: Default::default(),
-            alpha: alpha.into(),
-            a: at(corner, corner),
-            b: at(i, j),
-            source: at(i, j),
-        };
-        // SAFETY: the caller's contract, and both blocks are within the triangle and apart.
-        unsafe { triangular::run(threads, &solve) }?;
-    }
-    // SAFETY: as above.
+    solve(Side::Left, -1.0, [rows, cols], at(i, i), at(i, j))?;
+    solve(Side::Right, 1.0, [rows, cols], at(j, j), at(i, j))?;
+    // SAFETY: the caller's contract, and both halves are within the triangle.
     halves
         .into_iter()
         .try_for_each(|(first, order)| unsafe { invert::<T>(threads, at(first, first), order, (triangle, diagonal)) })

@@ -1,5 +1,6 @@
 //! The CPU back end.
 
+mod convert;
 mod dense;
 mod eigen;
 mod geam;
@@ -12,7 +13,8 @@ mod map;
 mod queue;
 mod reduce;
 mod runs;
-mod simd;
+mod scratch;
+pub(crate) mod simd;
 mod solvers;
 mod sparse;
 mod survey;
@@ -29,7 +31,6 @@ use crate::ops::Operation;
 use crate::{MemoryInfo, Properties, Result};
 pub(crate) use gemm::instruction_set;
 use queue::CpuQueue;
-pub(crate) use simd::{Writer, prefetch, vectorised};
 use threads::Threads;
 
 pub(crate) struct Cpu {

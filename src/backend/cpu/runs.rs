@@ -22,6 +22,10 @@ impl Runs {
         Self { shape, position, left: end - start, longest: usize::MAX }
     }
 
+    pub(super) fn all(shape: [usize; 3]) -> Self {
+        Self::new(shape, 0..shape.iter().product())
+    }
+
     pub(super) fn no_longer_than(self, longest: usize) -> Self {
         Self { longest, ..self }
     }
@@ -73,7 +77,7 @@ pub(super) fn share(threads: &Threads, shape: [usize; 3], bytes: usize, task: &(
     let total: usize = shape.iter().product();
     let tasks = (total.saturating_mul(bytes) / BYTES_PER_TASK).min(threads.count());
     if tasks <= 1 {
-        task(Runs::new(shape, 0..total));
+        task(Runs::all(shape));
         return Ok(());
     }
     // Shares of a contiguous box end on whole cache lines.

@@ -3,6 +3,7 @@
 use faer::Par;
 
 use super::dense::{Standard, for_type, share};
+use super::gemm::small_cholesky;
 use super::survey::survey;
 use super::{Threads, eigen, inverse, pointer};
 use crate::Result;
@@ -43,7 +44,9 @@ unsafe fn member<T: Standard<Real: Standard<Real = T::Real>>>(
                 pointer::<Survey>(solve.reports).add(index).write(survey(input(), part));
                 return Ok(());
             }
-            Task::Cholesky => (routines.cholesky)(output(), parallelism)?,
+            Task::Cholesky => {
+                small_cholesky(output()).map_or_else(|| (routines.cholesky)(output(), parallelism), Ok)?
+            }
             Task::Invert(triangle, diagonal) => {
                 let a = Placement { address: solve.a.member(index, T::DATA_TYPE), ..solve.a };
                 inverse::invert::<T>(threads, a, rows, (triangle, diagonal)).map(|()| 0)?

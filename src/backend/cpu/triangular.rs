@@ -118,7 +118,7 @@ fn on_faer<T: Standard>(operation: &Triangular, a: MatRef<'_, T>, b: MatMut<'_, 
     Ok(())
 }
 
-pub(super) fn structure(triangle: Triangle, diagonal: Diagonal) -> BlockStructure {
+fn structure(triangle: Triangle, diagonal: Diagonal) -> BlockStructure {
     match (triangle, diagonal) {
         (Triangle::Lower, Diagonal::NonUnit) => BlockStructure::TriangularLower,
         (Triangle::Lower, Diagonal::Unit) => BlockStructure::UnitTriangularLower,

@@ -5,10 +5,12 @@
 
 mod constraints;
 mod map;
+mod pieces;
 mod table;
 
 pub use constraints::{Constraint, Constraints};
 pub use map::IndexMap;
+pub(crate) use pieces::{Pieces, SECTION, Stretch};
 pub(crate) use table::Lists;
 use table::Table;
 
@@ -40,6 +42,8 @@ impl Points {
 #[derive(Clone, Copy)]
 pub(crate) struct Sparse {
     pub lists: Lists,
+    /// The same lists for a CPU. With α = 0 their terms are not to be read.
+    pub pieces: Pieces,
     pub points: Points,
     /// At least 1.
     pub vectors: usize,
@@ -108,6 +112,7 @@ impl Blas {
         };
         let sparse = Sparse {
             lists,
+            pieces: table.pieces,
             points,
             vectors: points.arrange(to.shape()).1,
             types: [from.data_type, to.data_type],

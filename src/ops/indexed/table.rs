@@ -1,5 +1,8 @@
 //! A sparse matrix by rows, in device memory.
 
+use std::ops::Range;
+
+use super::pieces::{HostPieces, Pieces};
 use crate::backend::Location;
 use crate::error::error;
 use crate::{Buffer, Result, Stream};
@@ -26,6 +29,8 @@ pub(crate) struct Lists {
 #[derive(Debug)]
 pub(super) struct Table {
     pub lists: Lists,
+    /// Only a CPU has any.
+    pub pieces: Pieces,
     pub words: Buffer<u64>,
     pub location: Location,
 }
@@ -41,16 +46,23 @@ pub(super) struct HostLists {
 }
 
 impl HostLists {
-    fn count(&self) -> usize {
+    pub(super) fn count(&self) -> usize {
         if self.starts.is_empty() { self.sources.len() } else { self.starts.len() - 1 }
+    }
+
+    pub(super) fn terms(&self, row: usize) -> Range<usize> {
+        if self.starts.is_empty() { row..row + 1 } else { self.starts[row]..self.starts[row + 1] }
+    }
+
+    pub(super) fn target(&self, row: usize) -> usize {
+        *self.targets.get(row).unwrap_or(&row)
     }
 
     /// The transposed matrix, without the offsets. A point's terms keep their order.
     pub(super) fn transposed(&self) -> Self {
-        let terms =
-            |row: usize| if self.starts.is_empty() { row..row + 1 } else { self.starts[row]..self.starts[row + 1] };
-        let mut entries: Vec<_> =
-            (0..self.count()).flat_map(|row| terms(row).map(move |term| (self.sources[term], term, row))).collect();
+        let mut entries: Vec<_> = (0..self.count())
+            .flat_map(|row| self.terms(row).map(move |term| (self.sources[term], term, row)))
+            .collect();
         entries.sort_unstable();
         let mut transposed = Self::default();
         for (index, &(point, term, row)) in entries.iter().enumerate() {
@@ -58,7 +70,7 @@ impl HostLists {
                 transposed.targets.push(point);
                 transposed.starts.push(index);
             }
-            transposed.sources.push(*self.targets.get(row).unwrap_or(&row));
+            transposed.sources.push(self.target(row));
             transposed.weights.extend(self.weights.get(term));
         }
         if transposed.targets.len() < entries.len() {
@@ -70,18 +82,23 @@ impl HostLists {
     }
 
     pub(super) fn upload(&self, stream: &Stream) -> Result<Table> {
-        let indices = [&self.targets, &self.starts, &self.sources].into_iter().flatten().map(|&index| index as u64);
+        let pieces = if stream.device().is_gpu() { HostPieces::default() } else { HostPieces::new(self) };
+        let stretches = bytemuck::cast_slice(&pieces.stretches);
+        let indices = [&self.targets[..], &self.starts, &self.sources, stretches, &pieces.sources, &pieces.sorted];
         let numbers = self.weights.iter().chain(&self.offsets).map(|number| number.to_bits());
-        let words = Buffer::from_slice(stream, &indices.chain(numbers).collect::<Vec<_>>())?;
+        let words: Vec<_> = indices.into_iter().flatten().map(|&index| index as u64).chain(numbers).collect();
+        let words = Buffer::from_slice(stream, &words)?;
         let mut next = words.as_ptr().addr();
-        let lengths =
-            [self.targets.len(), self.starts.len(), self.sources.len(), self.weights.len(), self.offsets.len()];
-        let [targets, starts, sources, weights, offsets] = lengths.map(|length| {
+        let mut locate = |length: usize| {
             next += length * size_of::<u64>();
             if length == 0 { 0 } else { next - length * size_of::<u64>() }
-        });
+        };
+        let [targets, starts, sources, stretches, firsts, sorted] = indices.map(|list| locate(list.len()));
+        let [weights, offsets] = [&self.weights, &self.offsets].map(|list| locate(list.len()));
         let lists = Lists { count: self.count(), targets, starts, sources, weights, offsets };
-        Ok(Table { lists, words, location: stream.device().location() })
+        let counts = [pieces.stretches.len(), pieces.sources.len()];
+        let pieces = Pieces { stretches, sources: firsts, sorted, counts };
+        Ok(Table { lists, pieces, words, location: stream.device().location() })
     }
 }
 

@@ -11,9 +11,10 @@ use faer::reborrow::{Reborrow, ReborrowMut};
 
 use super::column;
 use super::secular::Root;
+use crate::backend::cpu::Threads;
 use crate::backend::cpu::dense::Standard;
 use crate::backend::cpu::gemm::product;
-use crate::backend::cpu::{Threads, vectorised};
+use crate::backend::cpu::simd::vectorised;
 use crate::{Op, Result};
 
 /// Up to this order, QR steps are faster.

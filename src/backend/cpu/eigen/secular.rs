@@ -1,6 +1,6 @@
 //! The eigenvalues of D + ρ z zᵀ, which are the roots of f(λ) = 1/ρ + Σ zⱼ² / (dⱼ − λ).
 
-use crate::backend::cpu::vectorised;
+use crate::backend::cpu::simd::vectorised;
 
 /// Independent sums, so that the compiler uses vectors.
 const LANES: usize = 8;

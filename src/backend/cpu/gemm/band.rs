@@ -1,19 +1,18 @@
 //! Products that touch only one triangle of C.
 
+use std::mem::MaybeUninit;
 use std::ops::Range;
 
 use super::job::advance;
 use super::kernels::Kernels;
-use super::pointer;
-use super::prefetch::CACHE_LINE;
-use super::simd::Compiled;
+use super::simd::{CACHE_LINE, Compiled, Routine, Simd, compiled};
 use super::split::Split;
 use super::tile::{Repeat, Tiles, WIDEST};
 use crate::Triangle;
 
 /// What a block of C has of a triangle.
 #[derive(Clone, Copy)]
-pub(super) struct Band {
+pub(in super::super) struct Band {
     triangle: Triangle,
     /// The diagonal has the elements (j + offset, j).
     offset: isize,
@@ -22,7 +21,7 @@ pub(super) struct Band {
 }
 
 impl Band {
-    pub(super) fn new(triangle: Triangle) -> Self {
+    pub(in super::super) fn new(triangle: Triangle) -> Self {
         Self { triangle, offset: 0, is_loose: false }
     }
 
@@ -32,7 +31,7 @@ impl Band {
 
     /// The same elements, counted from (i, j).
     #[inline]
-    pub(super) fn seen_from(self, i: usize, j: usize) -> Self {
+    pub(in super::super) fn seen_from(self, i: usize, j: usize) -> Self {
         Self { offset: self.offset + j as isize - i as isize, ..self }
     }
 
@@ -47,13 +46,15 @@ impl Band {
     ///
     /// # Safety
     /// Both are valid and apart, with `rows` by `cols` elements of `size` bytes.
-    pub(super) unsafe fn copy(self, [rows, cols]: [usize; 2], size: usize, from: (usize, usize), to: (usize, usize)) {
-        for j in 0..cols {
-            let rows = self.rows(j, rows);
-            let [from, to] = [from, to].map(|(address, step)| pointer::<u8>(address + j * step + rows.start * size));
-            // SAFETY: the caller's contract.
-            unsafe { to.copy_from_nonoverlapping(from, rows.len() * size) };
-        }
+    pub(in super::super) unsafe fn copy(
+        self,
+        [rows, cols]: [usize; 2],
+        size: usize,
+        from: (usize, usize),
+        to: (usize, usize),
+    ) {
+        // SAFETY: the caller's contract.
+        unsafe { compiled::<CopyBand>()(&mut (self, [rows, cols], [from.1, to.1]), from.0, to.0, size) }
     }
 
     /// Runs what one strip has of the band. Each tile is only as tall as its part.
@@ -132,18 +133,41 @@ impl Band {
             // SAFETY: the caller's contract.
             return unsafe { kernel(tiles, a, b, c) };
         }
-        let mut copy = [[0u8; 4 * CACHE_LINE]; WIDEST];
+        let mut copy = [const { MaybeUninit::<[u8; 4 * CACHE_LINE]>::uninit() }; WIDEST];
         let (aside, in_place) =
             ((copy.as_mut_ptr().expose_provenance(), size_of_val(&copy[0])), (c, tiles.steps[2][1]));
         // SAFETY: as above, and the copy holds the largest tile.
         unsafe {
             if tiles.reads_c {
+                copy.fill(MaybeUninit::zeroed());
                 self.copy([rows, cols], size, in_place, aside);
             }
             tiles.steps[2][1] = aside.1;
             kernel(tiles, a, b, aside.0);
             tiles.steps[2][1] = in_place.1;
             self.copy([rows, cols], size, aside, in_place);
+        }
+    }
+}
+
+/// [`Band::copy`], whose columns are mostly too short to pay for a call each. It takes the two addresses and the size.
+struct CopyBand;
+
+impl Routine for CopyBand {
+    /// With the sizes, and the two leading dimensions.
+    type Setup = (Band, [usize; 2], [usize; 2]);
+
+    #[inline(always)]
+    unsafe fn run<S: Simd>(&mut (band, [rows, cols], steps): &mut Self::Setup, from: usize, to: usize, size: usize) {
+        for j in 0..cols {
+            let (rows, [from, to]) = (band.rows(j, rows), [from + j * steps[0], to + j * steps[1]]);
+            for offset in (rows.start * size..rows.end * size).step_by(S::BYTES) {
+                // SAFETY: the routine's contract. What is past the band is masked.
+                unsafe {
+                    let mask = S::mask(S::BYTES.min(rows.end * size - offset));
+                    S::store_masked(to + offset, mask, S::load_masked(from + offset, mask));
+                }
+            }
         }
     }
 }

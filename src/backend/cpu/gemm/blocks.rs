@@ -6,10 +6,10 @@ use super::grid::{Grid, Room};
 use super::job::{Job, Members, Stored, advance, locate};
 use super::kernels::Kernels;
 use super::plan::Plan;
-use super::prefetch::{CACHE_LINE, Prefetch};
+use super::prefetch::Prefetch;
 use super::scratch::{Scratch, with_scratch};
 use super::shape::Method;
-use super::simd::finish_bypassing;
+use super::simd::{CACHE_LINE, finish_bypassing};
 use super::tile::{Repeat, Tiles};
 use crate::c64;
 

@@ -8,11 +8,10 @@ use super::job::Stored;
 use super::kernels::{InstructionSet, Kernels};
 use super::prefetch::Prefetch;
 use super::scratch::{Scratch, with_scratch};
-use super::simd::Real;
+use super::simd::{Real, prefetch_range, vectorised};
 use super::split::Split;
 use super::tile::{Tiles, WIDEST};
 use super::{THREAD_WORK, Threads, pointer};
-use crate::backend::cpu::simd::{prefetch, vectorised};
 use crate::ops::cells::{Cell, CellStep, FIRST_TOUCH};
 use crate::{DataType, Result, c64};
 
@@ -157,8 +156,8 @@ impl Sweep<'_> {
                 for Stored { address, columns, step, .. } in wanted(index) {
                     let lead = if index < strips.count() { 1 } else { bytes };
                     for run in [address, address.wrapping_add(step)].into_iter().take(columns) {
-                        prefetch(run, lead);
-                        prefetch(run + bytes - 1, 1);
+                        prefetch_range(run, lead);
+                        prefetch_range(run + bytes - 1, 1);
                     }
                 }
             }

@@ -1,7 +1,7 @@
 //! One product, the parts that it is cut into, and where its matrices lie.
 
 use super::band::Band;
-use super::prefetch::CACHE_LINE;
+use super::simd::CACHE_LINE;
 use crate::c64;
 use crate::memory::Orientation;
 use crate::ops::gemm::{Batch, Gemm, Precision, Product};
@@ -89,7 +89,7 @@ pub(super) fn locate(addresses: [usize; 3], steps: &Steps, [i, j, l]: [usize; 3]
 
 /// The addresses of A, B and C after `count` steps. An input that is not read may have any address.
 #[inline]
-pub(super) fn advance([a, b, c]: [usize; 3], steps: [usize; 3], count: usize) -> [usize; 3] {
+pub(in super::super) fn advance([a, b, c]: [usize; 3], steps: [usize; 3], count: usize) -> [usize; 3] {
     let moved = |address: usize, step: usize| address.wrapping_add(step.wrapping_mul(count));
     [moved(a, steps[0]), moved(b, steps[1]), moved(c, steps[2])]
 }

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use super::columns::ByColumns;
 use super::dots::Dots;
 use super::hermitian::{Mirror, Pass};
 use super::job::Job;
@@ -39,6 +40,7 @@ pub(super) struct Kernels {
     pub transpose_pairs: Compiled<Lines>,
     pub pair: Compiled<Lines>,
     pub outer: Compiled<Job>,
+    pub by_columns: Compiled<Job>,
     pub mirror: Compiled<Pass>,
     /// For the best tiles.
     pub substitute: Compiled<usize>,
@@ -112,6 +114,7 @@ macro_rules! kernels {
             strip: $strip,
             substitute: <$simd>::compiled::<Substitute<$real, $parts, $strip>>,
             outer: <$simd>::compiled::<Outer<$real, $parts>>,
+            by_columns: <$simd>::compiled::<ByColumns<$real, $parts>>,
             mirror: <$simd>::compiled::<Mirror<$real, $parts>>,
             copies: [
                 <$simd>::compiled::<Straight<1>>,

@@ -3,6 +3,8 @@
 mod band;
 mod blocks;
 pub(super) mod cells;
+mod cholesky;
+mod columns;
 mod dots;
 mod fallback;
 mod grid;
@@ -15,10 +17,8 @@ mod pairs;
 mod plan;
 mod prefetch;
 mod reduced;
-mod scratch;
 mod shape;
 mod share;
-mod simd;
 mod solve;
 mod split;
 mod tile;
@@ -26,20 +26,24 @@ mod tile;
 use std::cell::Cell;
 use std::ops::Range;
 
-use band::Band;
+pub(super) use band::Band;
+pub(super) use cholesky::small_cholesky;
+use columns::is_by_columns;
 use faer::traits::ComplexField;
 use faer::{MatMut, MatRef};
 use fallback::{is_for_faer, on_faer};
 pub(super) use hermitian::add_hermitian_product;
-use job::{Job, Members, advance};
+pub(super) use job::advance;
+use job::{Job, Members};
 use kernels::InstructionSet;
 use outer::is_outer;
 use scratch::{Scratch, with_scratch};
 pub(super) use solve::try_solve;
 use split::Split;
+pub(super) use tile::Repeat;
 
 use super::dense::for_type;
-use super::{Threads, pointer};
+use super::{Threads, pointer, scratch, simd};
 use crate::memory::Orientation;
 use crate::ops::gemm::{Batch, Gemm, Precision, Product};
 use crate::{Compute, DataType, Element, Op, Result, Triangle, c64};
@@ -55,7 +59,14 @@ pub(super) unsafe fn run(threads: &Threads, gemm: &Gemm) -> Result<()> {
     let member = |index| gemm.member(index).unwrap_or_default();
     let run_members = |range: Range<usize>| {
         let members = match &gemm.batch {
-            _ if !is_full(gemm.precision) || is_for_faer(set, &job) || is_outer(&job) || job.band.is_some() => None,
+            _ if !is_full(gemm.precision)
+                || is_for_faer(set, &job)
+                || is_outer(&job)
+                || is_by_columns(&job)
+                || job.band.is_some() =>
+            {
+                None
+            }
             Batch::Strided { strides, .. } => {
                 let strides = advance([0; 3], *strides, gemm.precision.input.size());
                 let first = advance(job.product.addresses, strides, range.start);
@@ -148,9 +159,9 @@ unsafe fn run_alone(set: &InstructionSet, job: &Job) {
             reduced::multiply(set, job);
         } else if is_for_faer(set, job) {
             for_type!(job.precision.input, on_faer)(job);
-        } else if is_outer(job) {
-            let [a, b, c] = job.product.addresses;
-            (set.kernels(job.precision.input).outer)(&mut { *job }, a, b, c);
+        } else if is_outer(job) || is_by_columns(job) {
+            let ([a, b, c], kernels) = (job.product.addresses, set.kernels(job.precision.input));
+            (if is_outer(job) { kernels.outer } else { kernels.by_columns })(&mut { *job }, a, b, c);
         } else if let Some(band) = job.band.filter(|band| !band.is_loose && is_deep(job)) {
             on_a_copy(set, job, band);
         } else {

@@ -4,9 +4,8 @@ use std::marker::PhantomData;
 
 use super::job::Job;
 use super::pointer;
-use super::simd::{Real, Routine, Simd, prefetch};
+use super::simd::{AHEAD, Real, Routine, Simd, prefetch};
 use super::tile::{alternate, load_column, scale, scale_add, signs, store_column};
-use crate::backend::cpu::simd::AHEAD;
 use crate::c64;
 
 /// Whether a job of a full precision has k = 1, and long, contiguous columns of A and C.
@@ -46,7 +45,7 @@ impl<R: Real, const PARTS: usize> Routine for Outer<R, PARTS> {
 impl<R: Real, const PARTS: usize> Outer<R, PARTS> {
     /// c ← factor a + β c, where the sign goes with the imaginary parts of a.
     #[inline(always)]
-    unsafe fn column<S: Simd>([a, c]: [usize; 2], bytes: usize, [factor, beta]: [c64; 2], sign: f64) {
+    pub(super) unsafe fn column<S: Simd>([a, c]: [usize; 2], bytes: usize, [factor, beta]: [c64; 2], sign: f64) {
         // SAFETY: the routine's contract. What is past the column's end is masked.
         unsafe {
             let signs = alternate::<S, R>(1.0, sign);

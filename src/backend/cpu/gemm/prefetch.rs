@@ -1,9 +1,7 @@
 //! Fetching the next block at an even pace while the current one is multiplied.
 
 use super::job::Stored;
-use super::simd::prefetch;
-
-pub(super) const CACHE_LINE: usize = 64;
+use super::simd::{CACHE_LINE, prefetch};
 
 /// A walk over up to three matrices, a little way for each step of a kernel along k.
 #[derive(Clone, Copy, Default)]

@@ -9,11 +9,11 @@ use half::slice::HalfFloatSliceExt;
 
 use super::job::{Job, Members, Stored};
 use super::kernels::InstructionSet;
-use super::prefetch::CACHE_LINE;
 use super::scratch::{Scratch, with_scratch};
+use super::simd::CACHE_LINE;
 use super::split::Split;
 use super::{blocks, pointer, run_alone};
-use crate::backend::cpu::vectorised;
+use crate::backend::cpu::simd::vectorised;
 use crate::ops::gemm::{Precision, Product};
 use crate::{Compute, DataType, bf16, c64, f16};
 

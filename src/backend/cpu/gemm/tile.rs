@@ -13,7 +13,7 @@ pub(super) const WIDEST: usize = 8;
 
 /// A loop over tiles or members, with the bytes by which A, B and C move each time.
 #[derive(Clone, Copy)]
-pub(super) struct Repeat {
+pub(in super::super) struct Repeat {
     pub count: usize,
     pub steps: [usize; 3],
 }
@@ -22,7 +22,7 @@ impl Repeat {
     pub(super) const ONCE: Self = Self { count: 1, steps: [0; 3] };
 
     #[inline(always)]
-    pub(super) fn from(self, addresses: [usize; 3]) -> impl Iterator<Item = [usize; 3]> {
+    pub(in super::super) fn from(self, addresses: [usize; 3]) -> impl Iterator<Item = [usize; 3]> {
         (0..self.count).map(move |index| advance(addresses, self.steps, index))
     }
 }

@@ -1,19 +1,38 @@
 //! The few vector instructions that the kernels are written in.
 
+mod choice;
+mod doubles;
 mod portable;
+mod writer;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-use std::ops::{Add, Mul};
+use std::ops::{Add, Div, Mul, Sub};
 
-pub(super) use portable::Portable;
 #[cfg(target_arch = "x86_64")]
-pub(super) use x86::{Avx2, Avx512, Avx512Bf16};
+pub(crate) use choice::allows;
+pub(crate) use choice::vectorised;
+pub(crate) use choice::{compiled, vector_bytes};
+pub(crate) use doubles::{Doubles, Stored, load_weights};
+pub(crate) use portable::Portable;
+pub(crate) use writer::Writer;
+#[cfg(target_arch = "x86_64")]
+pub(crate) use x86::{Avx2, Avx512, Avx512Bf16};
 
 use crate::Element;
 
+pub(crate) const CACHE_LINE: usize = 64;
+/// How many bytes ahead of its use memory is fetched.
+pub(crate) const AHEAD: usize = 8192;
+/// The same for [`prefetch_once`].
+pub(crate) const NEAR: usize = 4096;
+/// A smaller block is taken to be in the cache.
+pub(crate) const CACHED_BYTES: usize = 4 << 20;
+
 /// The type of a lane.
-pub(super) trait Real: Element + Add<Output = Self> + Mul<Output = Self> {
+pub(crate) trait Real:
+    Element + PartialOrd + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self>
+{
     const IS_DOUBLE: bool = size_of::<Self>() == 8;
 
     fn fused_multiply_add(self, factor: Self, term: Self) -> Self;
@@ -34,7 +53,7 @@ impl Real for f64 {
 }
 
 /// Code that is written once, and compiled for each instruction set.
-pub(super) trait Routine {
+pub(crate) trait Routine {
     /// What changes seldom. Three more arguments are passed in registers.
     type Setup;
 
@@ -46,14 +65,16 @@ pub(super) trait Routine {
 }
 
 /// A [`Routine`] for one instruction set.
-pub(super) type Compiled<Setup> = unsafe fn(&mut Setup, usize, usize, usize);
+pub(crate) type Compiled<Setup> = unsafe fn(&mut Setup, usize, usize, usize);
 
 /// An instruction set. A vector is plain bytes, and each operation names the type of its lanes.
 ///
 /// Every method needs a processor with the instruction set. Those that take an address also need
 /// the bytes that they touch to be valid, at any alignment.
-pub(super) trait Simd {
+pub(crate) trait Simd {
     type Vector: Copy;
+    /// The f32 lanes that widen to a vector of f64.
+    type Half: Copy;
     /// Selects the first bytes of a vector.
     type Mask: Copy;
 
@@ -62,7 +83,7 @@ pub(super) trait Simd {
     /// A routine with the instruction set enabled.
     unsafe fn compiled<F: Routine>(setup: &mut F::Setup, x: usize, y: usize, z: usize);
 
-    /// `bytes` is a multiple of 4, from 4 to a whole vector.
+    /// `bytes` is a multiple of 4, up to a whole vector.
     unsafe fn mask(bytes: usize) -> Self::Mask;
 
     /// Lanes outside the mask are zero, and their memory is not touched.
@@ -77,7 +98,14 @@ pub(super) trait Simd {
     unsafe fn add<R: Real>(a: Self::Vector, b: Self::Vector) -> Self::Vector;
 
     /// (a₀ + a₁, a₂ + a₃, …, b₀ + b₁, …)
-    unsafe fn add_pairs<R: Real>(a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    #[inline(always)]
+    unsafe fn add_pairs<R: Real>(a: Self::Vector, b: Self::Vector) -> Self::Vector {
+        // SAFETY: the trait's contract.
+        unsafe {
+            let [even, odd] = Self::separate::<R>(a, b);
+            Self::add::<R>(even, odd)
+        }
+    }
 
     /// a b
     unsafe fn multiply<R: Real>(a: Self::Vector, b: Self::Vector) -> Self::Vector;
@@ -90,6 +118,28 @@ pub(super) trait Simd {
 
     /// (a₀, b₀, a₁, b₁, …), in elements of 4, 8 or 16 bytes.
     unsafe fn interleave(size: usize, a: Self::Vector, b: Self::Vector) -> [Self::Vector; 2];
+
+    /// (a₀, a₂, …, b₀, b₂, …) and (a₁, a₃, …, b₁, b₃, …)
+    unsafe fn separate<R: Real>(a: Self::Vector, b: Self::Vector) -> [Self::Vector; 2];
+
+    unsafe fn widen(a: Self::Half) -> Self::Vector;
+
+    unsafe fn narrow(a: Self::Vector) -> Self::Half;
+
+    unsafe fn subtract<R: Real>(a: Self::Vector, b: Self::Vector) -> Self::Vector;
+
+    unsafe fn divide<R: Real>(a: Self::Vector, b: Self::Vector) -> Self::Vector;
+
+    /// c where a < b, and d elsewhere.
+    unsafe fn choose<R: Real>(a: Self::Vector, b: Self::Vector, c: Self::Vector, d: Self::Vector) -> Self::Vector;
+
+    unsafe fn abs<R: Real>(a: Self::Vector) -> Self::Vector;
+
+    /// Of f64 lanes whose sign bits are clear. They order as their bits do, so NaN is the largest.
+    unsafe fn larger(a: Self::Vector, b: Self::Vector) -> Self::Vector;
+
+    /// The exclusive or of the bits.
+    unsafe fn flip(a: Self::Vector, b: Self::Vector) -> Self::Vector;
 
     /// The mask for `bytes`, unless they fill a vector.
     #[inline(always)]
@@ -126,7 +176,7 @@ pub(super) trait Simd {
 }
 
 /// Makes this thread's stores past the cache visible to all.
-pub(super) fn finish_bypassing() {
+pub(crate) fn finish_bypassing() {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 processor has the instruction.
     unsafe {
@@ -136,7 +186,7 @@ pub(super) fn finish_bypassing() {
 
 /// Asks for the cache line at any address, valid or not.
 #[inline(always)]
-pub(super) fn prefetch(address: usize) {
+pub(crate) fn prefetch(address: usize) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 processor has the instruction, and it never faults.
     unsafe {
@@ -148,4 +198,22 @@ pub(super) fn prefetch(address: usize) {
         std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nomem, nostack, preserves_flags));
     }
     let _ = address;
+}
+
+/// [`prefetch`] of a line that is read once, and within [`NEAR`] bytes.
+#[inline(always)]
+pub(crate) fn prefetch_once(address: usize) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has the instruction, and it never faults.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_NTA }>(std::ptr::without_provenance(address));
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    prefetch(address);
+}
+
+/// Asks for the lines of a range.
+#[inline(always)]
+pub(crate) fn prefetch_range(address: usize, bytes: usize) {
+    (0..bytes.div_ceil(CACHE_LINE)).for_each(|line| prefetch(address.wrapping_add(line * CACHE_LINE)));
 }

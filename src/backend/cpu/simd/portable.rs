@@ -5,7 +5,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use super::{Real, Routine, Simd};
 use crate::backend::cpu::pointer;
 
-pub(in super::super) struct Portable;
+pub(crate) struct Portable;
 
 type Vector = [u64; 2];
 
@@ -23,6 +23,7 @@ fn lane<R: Real>(vector: Vector, index: usize) -> R {
 
 impl Simd for Portable {
     type Vector = Vector;
+    type Half = [f32; 2];
     /// The number of bytes.
     type Mask = usize;
 
@@ -64,13 +65,6 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
-    unsafe fn add_pairs<R: Real>(a: Vector, b: Vector) -> Vector {
-        let both = [a, b];
-        let lanes: &[R] = cast_slice(&both);
-        from_lanes(|index| lanes[2 * index] + lanes[2 * index + 1])
-    }
-
-    #[inline(always)]
     unsafe fn add<R: Real>(a: Vector, b: Vector) -> Vector {
         from_lanes(|index| lane::<R>(a, index) + lane(b, index))
     }
@@ -101,5 +95,53 @@ impl Simd for Portable {
             8 => [[a[0], b[0]], [a[1], b[1]]],
             _ => [a, b],
         }
+    }
+
+    #[inline(always)]
+    unsafe fn separate<R: Real>(a: Vector, b: Vector) -> [Vector; 2] {
+        let both = [a, b];
+        let lanes: &[R] = cast_slice(&both);
+        [from_lanes(|index| lanes[2 * index]), from_lanes(|index| lanes[2 * index + 1])]
+    }
+
+    #[inline(always)]
+    unsafe fn widen(a: [f32; 2]) -> Vector {
+        from_lanes(|index| f64::from(a[index]))
+    }
+
+    #[inline(always)]
+    unsafe fn narrow(a: Vector) -> [f32; 2] {
+        [lane::<f64>(a, 0) as f32, lane::<f64>(a, 1) as f32]
+    }
+
+    #[inline(always)]
+    unsafe fn subtract<R: Real>(a: Vector, b: Vector) -> Vector {
+        from_lanes(|index| lane::<R>(a, index) - lane(b, index))
+    }
+
+    #[inline(always)]
+    unsafe fn divide<R: Real>(a: Vector, b: Vector) -> Vector {
+        from_lanes(|index| lane::<R>(a, index) / lane(b, index))
+    }
+
+    #[inline(always)]
+    unsafe fn choose<R: Real>(a: Vector, b: Vector, c: Vector, d: Vector) -> Vector {
+        from_lanes(|index| if lane::<R>(a, index) < lane(b, index) { lane::<R>(c, index) } else { lane(d, index) })
+    }
+
+    #[inline(always)]
+    unsafe fn abs<R: Real>(a: Vector) -> Vector {
+        let [sign, _] = from_lanes(|_| R::from_c64((-0.0).into()));
+        [a[0] & !sign, a[1] & !sign]
+    }
+
+    #[inline(always)]
+    unsafe fn larger(a: Vector, b: Vector) -> Vector {
+        [a[0].max(b[0]), a[1].max(b[1])]
+    }
+
+    #[inline(always)]
+    unsafe fn flip(a: Vector, b: Vector) -> Vector {
+        [a[0] ^ b[0], a[1] ^ b[1]]
     }
 }

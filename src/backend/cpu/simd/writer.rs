@@ -1,41 +1,8 @@
-//! Wide instructions, chosen at run time, and stores that bypass the cache.
+//! Stores that bypass the cache.
 
-/// How many bytes ahead of its use memory is fetched.
-pub(super) const AHEAD: usize = 8192;
-
-/// Whether the chosen instruction set has vectors of this many bytes.
 #[cfg(target_arch = "x86_64")]
-#[inline(always)]
-pub(super) fn allows(bytes: usize) -> bool {
-    static WIDEST: std::sync::LazyLock<usize> = std::sync::LazyLock::new(|| match super::gemm::instruction_set() {
-        Ok("portable") => 16,
-        Ok("avx2") => 32,
-        _ => 64,
-    });
-    bytes <= *WIDEST
-}
-
-/// Runs `body`, which must be inlined, compiled for AVX-512 or AVX2 if the processor has them.
-/// Passing `output` apart tells the compiler that nothing else points into it.
-#[inline(always)]
-pub(crate) fn vectorised<T: ?Sized>(output: &mut T, body: impl FnOnce(&mut T)) {
-    macro_rules! attempt {
-        ($feature:tt, $bytes:literal) => {
-            #[cfg(target_arch = "x86_64")]
-            if allows($bytes) && is_x86_feature_detected!($feature) {
-                #[target_feature(enable = $feature)]
-                fn wide<T: ?Sized>(output: &mut T, body: impl FnOnce(&mut T)) {
-                    body(output);
-                }
-                // SAFETY: the processor has the feature, and with it those that it implies.
-                return unsafe { wide(output, body) };
-            }
-        };
-    }
-    attempt!("avx512bw", 64);
-    attempt!("avx2", 32);
-    body(output);
-}
+use super::allows;
+use super::finish_bypassing;
 
 /// Writes one thread's share of an output. An output too large for the cache goes straight to
 /// memory, which saves reading each line before it is overwritten.
@@ -46,7 +13,7 @@ pub(crate) struct Writer {
 
 impl Writer {
     /// For an output of `bytes` bytes, in contiguous runs of `run` bytes.
-    pub(super) fn new(bytes: usize, run: usize) -> Self {
+    pub(crate) fn new(bytes: usize, run: usize) -> Self {
         let widest = match bytes >= 32 << 20 && run >= 1024 {
             #[cfg(target_arch = "x86_64")]
             true if allows(64) && is_x86_feature_detected!("avx512f") => 64,
@@ -55,6 +22,14 @@ impl Writer {
             _ => 0,
         };
         Self { widest }
+    }
+
+    /// For an output that stays in the cache.
+    pub(crate) const CACHED: &Self = &Self { widest: 0 };
+
+    #[inline(always)]
+    pub(crate) fn bypasses_cache(&self) -> bool {
+        self.widest > 0
     }
 
     /// # Safety
@@ -112,12 +87,10 @@ impl Writer {
     }
 }
 
-#[cfg(target_arch = "x86_64")]
 impl Drop for Writer {
     fn drop(&mut self) {
-        if self.widest > 0 {
-            // SAFETY: every x86-64 processor has the instruction.
-            unsafe { std::arch::x86_64::_mm_sfence() };
+        if self.bypasses_cache() {
+            finish_bypassing();
         }
     }
 }
@@ -139,17 +112,5 @@ unsafe fn copy_past_cache(from: *const u8, to: *mut u8, bytes: usize) {
             _mm256_stream_si256(to.add(at).cast(), _mm256_loadu_si256(from.add(at).cast()));
         }
         (tail..bytes).step_by(4).for_each(word);
-    }
-}
-
-/// Asks for memory that will soon be read. The range need not be valid.
-#[inline(always)]
-#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
-pub(crate) fn prefetch(address: usize, bytes: usize) {
-    #[cfg(target_arch = "x86_64")]
-    for line in 0..bytes.div_ceil(64) {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        // SAFETY: a prefetch never faults.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::without_provenance(address.wrapping_add(64 * line))) };
     }
 }

@@ -21,10 +21,11 @@ macro_rules! by_lane {
     };
 }
 
-pub(in super::super) struct Avx2;
+pub(crate) struct Avx2;
 
 impl Simd for Avx2 {
     type Vector = __m256;
+    type Half = __m128;
     type Mask = __m256i;
 
     #[target_feature(enable = "avx2,fma")]
@@ -99,15 +100,66 @@ impl Simd for Avx2 {
         };
         [_mm256_permute2f128_ps::<0x20>(low, high), _mm256_permute2f128_ps::<0x31>(low, high)]
     }
+
+    #[inline(always)]
+    unsafe fn separate<R: Real>(a: __m256, b: __m256) -> [__m256; 2] {
+        let [low, high] = Self::interleave(16, a, b);
+        match R::IS_DOUBLE {
+            true => [_mm256_shuffle_ps::<0b01_00_01_00>(low, high), _mm256_shuffle_ps::<0b11_10_11_10>(low, high)],
+            false => [_mm256_shuffle_ps::<0b10_00_10_00>(low, high), _mm256_shuffle_ps::<0b11_01_11_01>(low, high)],
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn widen(a: __m128) -> __m256 {
+        _mm256_castpd_ps(_mm256_cvtps_pd(a))
+    }
+
+    #[inline(always)]
+    unsafe fn narrow(a: __m256) -> __m128 {
+        _mm256_cvtpd_ps(_mm256_castps_pd(a))
+    }
+
+    #[inline(always)]
+    unsafe fn subtract<R: Real>(a: __m256, b: __m256) -> __m256 {
+        by_lane!(_mm256_sub_ps, _mm256_sub_pd, __m256d, a, b)
+    }
+
+    #[inline(always)]
+    unsafe fn divide<R: Real>(a: __m256, b: __m256) -> __m256 {
+        by_lane!(_mm256_div_ps, _mm256_div_pd, __m256d, a, b)
+    }
+
+    #[inline(always)]
+    unsafe fn choose<R: Real>(a: __m256, b: __m256, c: __m256, d: __m256) -> __m256 {
+        _mm256_blendv_ps(d, c, by_lane!(_mm256_cmp_ps::<_CMP_LT_OQ>, _mm256_cmp_pd::<_CMP_LT_OQ>, __m256d, a, b))
+    }
+
+    #[inline(always)]
+    unsafe fn abs<R: Real>(a: __m256) -> __m256 {
+        _mm256_andnot_ps(Self::splat(R::from_c64((-0.0).into())), a)
+    }
+
+    #[inline(always)]
+    unsafe fn larger(a: __m256, b: __m256) -> __m256 {
+        let is_less = _mm256_cmpgt_epi64(_mm256_castps_si256(b), _mm256_castps_si256(a));
+        _mm256_blendv_ps(a, b, _mm256_castsi256_ps(is_less))
+    }
+
+    #[inline(always)]
+    unsafe fn flip(a: __m256, b: __m256) -> __m256 {
+        _mm256_xor_ps(a, b)
+    }
 }
 
 macro_rules! avx512 {
     ($(#[$documentation:meta])* $name:ident, $features:literal, $($extra:item)?) => {
         $(#[$documentation])*
-        pub(in super::super) struct $name;
+        pub(crate) struct $name;
 
         impl Simd for $name {
             type Vector = __m512;
+            type Half = __m256;
             type Mask = __mmask16;
 
             #[target_feature(enable = $features)]
@@ -146,12 +198,6 @@ macro_rules! avx512 {
             }
 
             #[inline(always)]
-            unsafe fn add_pairs<R: Real>(a: __m512, b: __m512) -> __m512 {
-                let [even, odd] = PAIRS[usize::from(R::IS_DOUBLE)];
-                Self::add::<R>(_mm512_permutex2var_ps(a, even, b), _mm512_permutex2var_ps(a, odd, b))
-            }
-
-            #[inline(always)]
             unsafe fn add<R: Real>(a: __m512, b: __m512) -> __m512 {
                 by_lane!(_mm512_add_ps, _mm512_add_pd, __m512d, a, b)
             }
@@ -175,6 +221,56 @@ macro_rules! avx512 {
             unsafe fn interleave(size: usize, a: __m512, b: __m512) -> [__m512; 2] {
                 let [low, high] = INTERLEAVINGS[size / 8];
                 [_mm512_permutex2var_ps(a, low, b), _mm512_permutex2var_ps(a, high, b)]
+            }
+
+            #[inline(always)]
+            unsafe fn separate<R: Real>(a: __m512, b: __m512) -> [__m512; 2] {
+                let [even, odd] = PAIRS[usize::from(R::IS_DOUBLE)];
+                [_mm512_permutex2var_ps(a, even, b), _mm512_permutex2var_ps(a, odd, b)]
+            }
+
+            #[inline(always)]
+            unsafe fn widen(a: __m256) -> __m512 {
+                _mm512_castpd_ps(_mm512_cvtps_pd(a))
+            }
+
+            #[inline(always)]
+            unsafe fn narrow(a: __m512) -> __m256 {
+                _mm512_cvtpd_ps(_mm512_castps_pd(a))
+            }
+
+            #[inline(always)]
+            unsafe fn subtract<R: Real>(a: __m512, b: __m512) -> __m512 {
+                by_lane!(_mm512_sub_ps, _mm512_sub_pd, __m512d, a, b)
+            }
+
+            #[inline(always)]
+            unsafe fn divide<R: Real>(a: __m512, b: __m512) -> __m512 {
+                by_lane!(_mm512_div_ps, _mm512_div_pd, __m512d, a, b)
+            }
+
+            #[inline(always)]
+            unsafe fn choose<R: Real>(a: __m512, b: __m512, c: __m512, d: __m512) -> __m512 {
+                if !R::IS_DOUBLE {
+                    return _mm512_mask_blend_ps(_mm512_cmplt_ps_mask(a, b), d, c);
+                }
+                let [a, b, c, d] = transmute::<[__m512; 4], [__m512d; 4]>([a, b, c, d]);
+                _mm512_castpd_ps(_mm512_mask_blend_pd(_mm512_cmplt_pd_mask(a, b), d, c))
+            }
+
+            #[inline(always)]
+            unsafe fn abs<R: Real>(a: __m512) -> __m512 {
+                by_lane!(_mm512_abs_ps, _mm512_abs_pd, __m512d, a)
+            }
+
+            #[inline(always)]
+            unsafe fn larger(a: __m512, b: __m512) -> __m512 {
+                _mm512_castsi512_ps(_mm512_max_epi64(_mm512_castps_si512(a), _mm512_castps_si512(b)))
+            }
+
+            #[inline(always)]
+            unsafe fn flip(a: __m512, b: __m512) -> __m512 {
+                _mm512_castsi512_ps(_mm512_xor_si512(_mm512_castps_si512(a), _mm512_castps_si512(b)))
             }
 
             $($extra)?

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::thread::LocalKey;
 
-use super::prefetch::CACHE_LINE;
+use super::simd::CACHE_LINE;
 
 /// A thread's memory for one purpose.
 pub(super) type Scratch = Cell<Vec<u8>>;
