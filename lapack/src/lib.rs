@@ -26,8 +26,8 @@ pub type Triangle<'a, T> = (MatRef<'a, T>, BlockStructure, Conj);
 /// The routines for one type. A `usize` result is LAPACK's `info`.
 #[expect(clippy::type_complexity)]
 pub struct Routines<T: ComplexField> {
-    /// L replaces the lower triangle, and the upper one is not touched.
-    pub cholesky: fn(MatMut<'_, T>, Par) -> Result<usize>,
+    /// L replaces the lower triangle, and the upper one is not touched. The callback does that for small blocks.
+    pub cholesky: fn(MatMut<'_, T>, fn(MatMut<'_, T>) -> usize, Par) -> usize,
     /// L and U replace A. The callback gets each row and its pivot, counted from 1.
     pub lu: fn(MatMut<'_, T>, &dyn Fn(usize, i64), Par) -> Result<usize>,
     /// B ← A⁻¹ B, from A's factors and pivots.

@@ -93,6 +93,24 @@ impl<S: Simd, R: Number> Real for Lanes<S, R> {
 impl<S: Simd, R: Number> Lanes<S, R> {
     const COUNT: usize = S::BYTES / size_of::<R>();
 
+    /// From the order of memory to that of the lanes of complex elements.
+    #[inline(always)]
+    fn shuffled(self) -> Self {
+        lanes!({
+            let [low, high] = S::interleave(size_of::<R>(), self.0, self.0);
+            S::separate_locally::<R>(low, high)[0]
+        })
+    }
+
+    /// Its inverse.
+    #[inline(always)]
+    fn unshuffled(self) -> Self {
+        lanes!({
+            let [low, high] = S::interleave_locally::<R>(self.0, self.0);
+            S::separate::<R>(low, high)[0]
+        })
+    }
+
     #[inline(always)]
     fn numbers(&mut self) -> &mut [R] {
         // SAFETY: a vector is that many lanes, and is aligned for one.
@@ -121,7 +139,7 @@ trait Elements<S: Simd, R: Number>: Value<Real = Lanes<S, R>> {
             let [re, im] = if Self::PARTS == 1 {
                 [first; 2]
             } else {
-                S::separate::<R>(first, S::read(address + S::BYTES, bytes[1]))
+                S::separate_locally::<R>(first, S::read(address + S::BYTES, bytes[1]))
             };
             Self::from_parts(Lanes(re, PhantomData), Lanes(im, PhantomData))
         }
@@ -139,7 +157,7 @@ trait Elements<S: Simd, R: Number>: Value<Real = Lanes<S, R>> {
         let (bytes, re, im) = (Self::bytes(count), self.re().0, self.im().0);
         // SAFETY: the trait's contract.
         unsafe {
-            let vectors = if Self::PARTS == 1 { [re; 2] } else { S::interleave(size_of::<R>(), re, im) };
+            let vectors = if Self::PARTS == 1 { [re; 2] } else { S::interleave_locally::<R>(re, im) };
             for part in 0..Self::PARTS {
                 S::write(vectors[part], address + part * S::BYTES, bytes[part], writer);
             }
@@ -204,7 +222,7 @@ impl<K: Kernel<R, N, O>, T: Number, const IS_COMPLEX: bool, const R: usize, cons
                         if address != 0 {
                             (0..TOGETHER * lanes * size)
                                 .step_by(CACHE_LINE)
-                                .for_each(|line| prefetch_once(address + first * size + line));
+                                .for_each(|line| prefetch_once(address.wrapping_add(first * size + line)));
                         }
                     }
                 }
@@ -225,8 +243,8 @@ impl<K: Kernel<R, N, O>, T: Number, const IS_COMPLEX: bool, const R: usize, cons
     ) {
         // SAFETY: the loop's contract.
         unsafe {
-            let reals = read::<S, T, V::Real, R, TOGETHER>(arrays, 0, first, count);
-            let values = read::<S, T, V, N, TOGETHER>(arrays, R, first, count);
+            let reals = read::<S, T, V::Real, R, TOGETHER>(arrays, 0, first, count, IS_COMPLEX);
+            let values = read::<S, T, V, N, TOGETHER>(arrays, R, first, count, false);
             let mut results = [[V::constant(0.0); O]; TOGETHER];
             for vector in 0..TOGETHER {
                 results[vector] = K::apply(reals[vector], values[vector]);
@@ -252,8 +270,10 @@ impl<K: Kernel<R, N, O>, T: Number, const IS_COMPLEX: bool, const R: usize, cons
                 let index = first + vector * Lanes::<S, T>::COUNT;
                 // SAFETY: the loop's contract.
                 unsafe {
-                    match Self::KEEPS_REAL_PARTS {
-                        true => results[output].re().store(address + index * size_of::<T>(), count, writer),
+                    match Self::KEEPS_REAL_PARTS && IS_COMPLEX {
+                        true => {
+                            results[output].re().unshuffled().store(address + index * size_of::<T>(), count, writer)
+                        }
                         false => results[output].store(address + index * V::SIZE, count, writer),
                     }
                 }
@@ -262,7 +282,7 @@ impl<K: Kernel<R, N, O>, T: Number, const IS_COMPLEX: bool, const R: usize, cons
     }
 }
 
-/// Some vectors of `N` inputs, from the one numbered `start`.
+/// Some vectors of `N` inputs, from the one numbered `start`. Real ones are shuffled to go with complex ones.
 ///
 /// # Safety
 /// Each array has those elements.
@@ -272,6 +292,7 @@ unsafe fn read<S: Simd, T: Number, V: Elements<S, T>, const N: usize, const TOGE
     start: usize,
     first: usize,
     count: Option<usize>,
+    shuffles: bool,
 ) -> [[V; N]; TOGETHER] {
     let mut vectors = [[V::constant(0.0); N]; TOGETHER];
     for input in 0..N {
@@ -287,7 +308,11 @@ unsafe fn read<S: Simd, T: Number, V: Elements<S, T>, const N: usize, const TOGE
             vector[input] =
                 unsafe { V::load(address + ((first & mask) + index * Lanes::<S, T>::COUNT) * V::SIZE, count) };
         }
-        if V::PARTS == 2 && arrays.conjugated[start + input] {
+        if shuffles {
+            for vector in &mut vectors {
+                vector[input] = V::from_real(vector[input].re().shuffled());
+            }
+        } else if V::PARTS == 2 && arrays.conjugated[start + input] {
             for vector in &mut vectors {
                 vector[input] = vector[input].conj();
             }

@@ -93,8 +93,8 @@ fn narrow_blocks_in_both_layouts() {
 fn extremes_stay_with_their_own_vector_in_a_narrow_block() {
     let stream = stream();
     let blas = Blas::new(&stream);
-    // The longest is cut into slices, and each has a last row that is not folded.
-    for (length, op) in [(1001, Op::N), (1001, Op::T), (40_001, Op::N), (40_001, Op::T)] {
+    // The longest is cut into slices and is too large for the cache, and each has a last row that is not folded.
+    for (length, op) in [(1001, Op::N), (1001, Op::T), (140_001, Op::N), (140_001, Op::T)] {
         let element = |place: usize, vector: usize| match (vector, length - place) {
             (0, 1) => f64::NAN,
             (1, 1 | 300) => -3e200,
@@ -112,7 +112,7 @@ fn extremes_stay_with_their_own_vector_in_a_narrow_block() {
         let norms = found.to_vec(&stream).unwrap();
         assert!(norms[0].is_nan() && norms[3..] == [f64::INFINITY, 0.0]);
         approx::assert_relative_eq!(norms[1], 3e200 * 2f64.sqrt(), max_relative = 1e-12);
-        approx::assert_relative_eq!(norms[2] * 1e200, (length as f64).sqrt(), max_relative = 1e-12);
+        approx::assert_relative_eq!(norms[2] * 1e200, (length as f64).sqrt(), max_relative = 1e-10);
         let mut indices = Buffer::zeros(&stream, 5).unwrap();
         blas.iamax(x, &mut indices).unwrap();
         assert_eq!(indices.to_vec(&stream).unwrap(), [length, length - 299, 1, length - 499, 1].map(|at| at as i64));

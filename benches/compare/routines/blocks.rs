@@ -98,7 +98,10 @@ fn measure(
     let indices = &cells(count, routine == "scatter_add");
     let map = &IndexMap::new(blas.stream(), indices, count)?;
     let entries = |point: usize| (0..count).filter(move |&k| indices[k] == point);
-    let sum = |term: &dyn Fn(usize) -> c64| (0..count).map(term).sum::<c64>();
+    // One running sum over millions of terms would itself miss the tolerance.
+    let sum = |term: &dyn Fn(usize) -> c64| {
+        (0..count).step_by(1024).map(|first| (first..count.min(first + 1024)).map(term).sum::<c64>()).sum::<c64>()
+    };
     // The second half of the points are periodic images of the first.
     let tie = |point: usize| Constraint { point, offset: 0.0, terms: vec![(point - count / 2, 0.5)] };
     let constraints = &Constraints::new(blas.stream(), &Vec::from_iter((count / 2..count).map(tie)), count)?;

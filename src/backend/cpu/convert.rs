@@ -124,8 +124,8 @@ impl<From: Real, To: Real, const REPEATED: usize> Routine for Columns<From, To, 
                 }
                 return;
             }
-            // The inner loop is the longer one.
-            let (outer, inner) = if down.count < columns.count { (down, columns) } else { (columns, down) };
+            // Short columns would spend their time on starting loops, so the inner loop goes across them.
+            let (outer, inner) = if down.count < columns.count.min(4) { (down, columns) } else { (columns, down) };
             for start in outer.from([from, to, 0]) {
                 Self::strip::<S>(start, inner, None, signs, None);
             }

@@ -6,9 +6,10 @@ use faer::dyn_stack::StackReq;
 use super::Threads;
 use super::dense::{Standard, for_type, share};
 use super::geam::rows_in;
+use super::gemm::add_hermitian_product;
 use super::simd::vectorised;
 use crate::ops::matrix_vector::Hemv;
-use crate::{Result, c64};
+use crate::{Result, Triangle, c64};
 
 /// Independent sums along a column, so that the compiler vectorises its dot.
 const LANES: usize = 8;
@@ -30,26 +31,34 @@ unsafe fn member<T: Standard>(hemv: &Hemv, index: usize) -> Result<()> {
         unsafe { (a.input::<T>(index, order, order), x.input::<T>(index, 1, order), y.output::<T>(index, 1, order)) };
     // Σ ā x is the conjugate of Σ a x̄.
     let mirrored = |value: T| if mirror.hermitian { T::conj_impl(&value) } else { value };
-    Ok(with_stack(StackReq::new::<T>(2 * order), |stack| {
-        let (packed, stack) = stack.make_with(order, |j| mirrored(x[(0, j)]));
+    // The eigensolver's kernel takes several columns at once.
+    let has_kernel = mirror.stored == Triangle::Lower && (mirror.hermitian || !T::DATA_TYPE.is_complex());
+    with_stack(StackReq::new::<T>(2 * order), |stack| {
+        let (packed, stack) = stack.make_with(order, |j| if has_kernel { x[(0, j)] } else { mirrored(x[(0, j)]) });
         let (mut sums, _) = stack.make_with(order, |_| T::zeroed());
-        vectorised(
-            &mut *sums,
-            #[inline(always)]
-            |sums| {
-                for (j, column) in a.col_iter().filter_map(|column| column.try_as_col_major()).enumerate() {
-                    let (column, rows, own) =
-                        (column.as_slice(), rows_in(mirror.stored, false, j, 0..order), x[(0, j)]);
-                    let dot = add_and_dot(&column[rows.clone()], own, &mut sums[rows.clone()], &packed[rows]);
-                    sums[j] += mirrored(dot) + if mirror.hermitian { column[j].real_part() } else { column[j] } * own;
-                }
-            },
-        );
+        if has_kernel {
+            add_hermitian_product(a, 0..order, &packed, &mut sums)?;
+        } else {
+            vectorised(
+                &mut *sums,
+                #[inline(always)]
+                |sums| {
+                    for (j, column) in a.col_iter().filter_map(|column| column.try_as_col_major()).enumerate() {
+                        let (column, rows, own) =
+                            (column.as_slice(), rows_in(mirror.stored, false, j, 0..order), x[(0, j)]);
+                        let dot = add_and_dot(&column[rows.clone()], own, &mut sums[rows.clone()], &packed[rows]);
+                        sums[j] +=
+                            mirrored(dot) + if mirror.hermitian { column[j].real_part() } else { column[j] } * own;
+                    }
+                },
+            );
+        }
         let (alpha, beta) = (T::from_c64(hemv.alpha), T::from_c64(hemv.beta));
         for (j, sum) in sums.iter().enumerate() {
             y[(0, j)] = sum.times(alpha) + if hemv.beta == c64::ZERO { T::zeroed() } else { y[(0, j)].times(beta) };
         }
-    })?)
+        Ok(())
+    })?
 }
 
 /// Adds `factor` times the column to `sums`, and returns its dot with `x`.

@@ -24,3 +24,22 @@ pub(super) fn memory_info() -> Result<MemoryInfo> {
     };
     Ok(MemoryInfo { free: bytes("MemAvailable")?, total: bytes("MemTotal")? })
 }
+
+/// Asks Linux to back the whole huge pages of an allocation with such. A loop that writes much memory otherwise
+/// waits for the page tables every 4 KiB. A refusal does no harm.
+#[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
+pub(super) fn prefer_huge_pages(address: usize, bytes: usize) {
+    #[cfg(target_os = "linux")]
+    {
+        const HUGE_PAGE: usize = 2 << 20;
+        const MADV_HUGEPAGE: std::ffi::c_int = 14;
+        unsafe extern "C" {
+            fn madvise(address: *mut u8, bytes: usize, advice: std::ffi::c_int) -> std::ffi::c_int;
+        }
+        if bytes >= 2 * HUGE_PAGE {
+            let (start, end) = (address.next_multiple_of(HUGE_PAGE), (address + bytes) / HUGE_PAGE * HUGE_PAGE);
+            // SAFETY: the advice changes no memory's contents.
+            unsafe { madvise(super::pointer(start), end - start, MADV_HUGEPAGE) };
+        }
+    }
+}

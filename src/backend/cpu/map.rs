@@ -136,8 +136,14 @@ unsafe fn run_ports(map: &Map, ports: &[Port<'_>], spare_tile: usize, block: Ran
             let is_ready = input.is_ready(sizes);
             arrays.conjugated[index] = is_ready && input.slot.conjugated;
             if let Some(wanted) = &mut arrays.wanted {
-                let is_streamed = from.is_contiguous(sizes) && (from.steps[1] > 0 || width == 1);
-                wanted[index] = if is_streamed { from.address + NEAR } else { 0 };
+                // Columns with gaps have been copied by the time that the loop runs, so it fetches the next ones.
+                let is_streamed = from.steps[0] == 1 && (from.steps[1] > 0 || width == 1);
+                let lead = if from.is_contiguous(sizes) {
+                    NEAR
+                } else {
+                    from.steps[1].wrapping_mul(sizes[1] * from.data_type.size())
+                };
+                wanted[index] = if is_streamed { from.address.wrapping_add(lead) } else { 0 };
             }
             if is_ready {
                 (arrays.addresses[index], arrays.masks[index]) = (from.address, usize::MAX);

@@ -143,6 +143,7 @@ impl Queue for CpuQueue {
             // SAFETY: an allocation has at least one byte.
             .map(|layout| unsafe { alloc::alloc(layout) }.expose_provenance())
             .filter(|&address| address != 0)
+            .inspect(|&address| super::host::prefer_huge_pages(address, bytes))
             .ok_or_else(|| error!(OutOfMemory, "cpu has no room for {bytes} bytes"))
     }
 

@@ -44,9 +44,7 @@ unsafe fn member<T: Standard<Real: Standard<Real = T::Real>>>(
                 pointer::<Survey>(solve.reports).add(index).write(survey(input(), part));
                 return Ok(());
             }
-            Task::Cholesky => {
-                small_cholesky(output()).map_or_else(|| (routines.cholesky)(output(), parallelism), Ok)?
-            }
+            Task::Cholesky => (routines.cholesky)(output(), small_cholesky, parallelism),
             Task::Invert(triangle, diagonal) => {
                 let a = Placement { address: solve.a.member(index, T::DATA_TYPE), ..solve.a };
                 inverse::invert::<T>(threads, a, rows, (triangle, diagonal)).map(|()| 0)?

@@ -7,29 +7,25 @@ use faer::MatMut;
 use super::pointer;
 use super::simd::{Real, Routine, Simd, compiled};
 use super::tile::{alternate, load_column, store_column};
-use crate::{DataType, Element};
+use crate::DataType;
+use crate::backend::cpu::dense::Standard;
 
-/// Above this order, blocks are faster.
-const LARGEST_ORDER: usize = 64;
 /// The most vectors that are summed together.
 const STRIP: usize = 4;
 
-/// If A is small, L replaces its lower triangle, the upper one is not touched, and the result is LAPACK's `info`.
-pub(in super::super) fn small_cholesky<T: Element>(a: MatMut<'_, T>) -> Option<usize> {
+/// L replaces its lower triangle, the upper one is not touched, and the result is LAPACK's `info`.
+pub(in super::super) fn small_cholesky<T: Standard>(a: MatMut<'_, T>) -> usize {
     let (order, mut info) = (a.nrows(), 0);
-    if order > LARGEST_ORDER || a.ncols() != order || a.row_stride() != 1 {
-        return None;
-    }
+    assert!(a.ncols() == order && a.row_stride() == 1);
     let kernel = match T::DATA_TYPE {
         DataType::F64 => compiled::<Factor<f64, 1>>(),
         DataType::F32 => compiled::<Factor<f32, 1>>(),
         DataType::C64 => compiled::<Factor<f64, 2>>(),
-        DataType::C32 => compiled::<Factor<f32, 2>>(),
-        _ => return None,
+        _ => compiled::<Factor<f32, 2>>(),
     };
     // SAFETY: the matrix is borrowed, and has that type, order and leading dimension.
     unsafe { kernel(&mut info, a.as_ptr_mut().expose_provenance(), order, a.col_stride() as usize * size_of::<T>()) };
-    Some(info)
+    info
 }
 
 /// It takes A's address, order and leading dimension in bytes, and sets `info` if it fails. An element has `PARTS` reals.

@@ -13,6 +13,8 @@ use crate::ops::reduce::{Reduce, Reduction};
 pub(super) const GROUP: usize = 8 * CHAINS;
 /// The most lanes whose sums are kept at once.
 const KEPT: usize = 2048;
+/// The rows that stay in the first-level cache through several passes.
+const BLOCK_BYTES: usize = 16 << 10;
 /// The vectors whose lanes are joined together.
 const BATCH: usize = 128;
 /// The bytes that a scan needs, for each of two parts.
@@ -132,14 +134,19 @@ impl<'a> Scan<'a> {
     /// Each real of a row has a lane. Narrow rows with no gaps are folded: several make one that fills the chains.
     unsafe fn across(&self, addresses: [usize; 3], [length, count]: [usize; 2], sums: &mut [&mut [f64]; 2]) {
         let (width, size, step) = (count * self.parts, self.reduce.data_type.size(), self.steps[0]);
-        let fold = GROUP >> width.trailing_zeros().min(GROUP.ilog2());
-        let folds = step == [count * size, count * size, 0] && self.reduce.reduction != Reduction::WeightedDot;
-        let fold = if folds && fold * width <= KEPT && length >= 4 * fold { fold } else { 1 };
+        let is_dense = step == [count * size, count * size, 0] && self.reduce.reduction != Reduction::WeightedDot;
+        let filling = GROUP >> width.trailing_zeros().min(GROUP.ilog2());
+        // The processor fetches memory best in order, so a large block goes one long row at a time.
+        let is_in_order = self.is_large && is_dense && filling * width > GROUP;
+        let most = if is_dense { 1 << (KEPT / width).min(length / 4).max(1).ilog2() } else { 1 };
+        let fold = if is_in_order { most } else { filling.min(most) };
         let (rows, step) = (length / fold, advance([0; 3], step, fold));
-        // The kernel goes down a block of rows once for each group of lanes, so a block should stay in the cache.
-        let block =
-            if fold * width == GROUP || fold * width <= self.lanes { rows } else { (16 << 10) / (fold * count * size) };
-        let block = block.max(if self.is_large { 4 } else { 2 });
+        // Otherwise the kernel goes down a block of rows for each group of lanes, so a block should stay in the cache.
+        let block = match fold * width {
+            _ if is_in_order => 1,
+            lanes if lanes == GROUP || lanes <= self.lanes => rows.max(1),
+            _ => (BLOCK_BYTES / (fold * count * size)).max(if self.is_large { 4 } else { 2 }),
+        };
         // SAFETY: the contract of `run`.
         unsafe {
             for first in (0..rows.max(1)).step_by(block) {

@@ -85,19 +85,7 @@ impl<R: Real> Stored for R {
     }
 }
 
-/// The instance of a function for a real type.
-macro_rules! for_precision {
-    ($data_type:expr, $function:ident) => {
-        match $data_type {
-            DataType::F64 => $function::<f64>,
-            DataType::F32 => $function::<f32>,
-            DataType::F16 => $function::<f16>,
-            _ => $function::<bf16>,
-        }
-    };
-}
-
-/// Any precision, a lane at a time and through the cache.
+/// Any precision, through the cache. Most conversions of 16 bits take a call, which keeps the code small.
 impl Stored for DataType {
     #[inline(always)]
     fn new(data_type: DataType) -> Self {
@@ -111,32 +99,48 @@ impl Stored for DataType {
 
     #[inline(always)]
     unsafe fn load<S: Simd>(self, address: usize, lanes: Option<usize>) -> S::Vector {
-        #[inline(never)]
-        unsafe fn widen<T: Element>(address: usize, values: &mut [f64]) {
-            for (lane, value) in values.iter_mut().enumerate() {
-                // SAFETY: the trait's contract.
-                *value = unsafe { pointer::<T>(address).add(lane).read() }.to_c64().re;
-            }
-        }
-        let mut values = [0.0; 8];
-        // SAFETY: the trait's contract, and no vector has more lanes.
+        // SAFETY: the trait's contract, and a vector is lanes.
         unsafe {
-            for_precision!(self, widen)(address, &mut values[..lanes.unwrap_or(S::LANES)]);
-            transmute_copy(&values)
+            let widen = match self {
+                Self::F64 => return 0f64.load::<S>(address, lanes),
+                Self::F32 => return 0f32.load::<S>(address, lanes),
+                Self::F16 => cast::<f16, f64>,
+                _ if lanes.is_some() => cast::<bf16, f64>,
+                _ => {
+                    // A bf16 is the upper half of an f32.
+                    let mut bits = [0u32; 8];
+                    (0..S::LANES).for_each(|lane| bits[lane] = u32::from(*pointer::<u16>(address).add(lane)) << 16);
+                    return S::widen(transmute_copy(&bits));
+                }
+            };
+            let mut vector = S::splat(0f64);
+            widen(pointer(address), (&raw mut vector).cast(), lanes.unwrap_or(S::LANES));
+            vector
         }
     }
 
     #[inline(always)]
     unsafe fn store<S: Simd>(self, vector: S::Vector, address: usize, lanes: Option<usize>, _: Option<&Writer>) {
-        #[inline(never)]
-        unsafe fn narrow<T: Element>(values: *const f64, count: usize, address: usize) {
-            // SAFETY: the trait's contract.
-            (0..count).for_each(|lane| unsafe {
-                pointer::<T>(address).add(lane).write(T::from_c64((*values.add(lane)).into()))
-            });
+        // SAFETY: the trait's contract, and a vector is lanes.
+        unsafe {
+            let narrow = match self {
+                Self::F64 => return 0f64.store::<S>(vector, address, lanes, None),
+                Self::F32 => return 0f32.store::<S>(vector, address, lanes, None),
+                Self::F16 => cast::<f64, f16>,
+                _ => cast::<f64, bf16>,
+            };
+            narrow([vector].as_ptr().cast(), pointer(address), lanes.unwrap_or(S::LANES));
         }
-        // SAFETY: the trait's contract.
-        unsafe { for_precision!(self, narrow)((&raw const vector).cast(), lanes.unwrap_or(S::LANES), address) };
+    }
+}
+
+/// # Safety
+/// Both arrays have `count` elements.
+#[inline(never)]
+unsafe fn cast<From: Element, To: Element>(from: *const u8, to: *mut u8, count: usize) {
+    for lane in 0..count {
+        // SAFETY: the caller's contract.
+        unsafe { to.cast::<To>().add(lane).write(To::from_c64(from.cast::<From>().add(lane).read().to_c64())) };
     }
 }
 

@@ -141,6 +141,20 @@ pub(crate) trait Simd {
     /// The exclusive or of the bits.
     unsafe fn flip(a: Self::Vector, b: Self::Vector) -> Self::Vector;
 
+    /// [`Self::separate`] within each 16 bytes of a and b, which is faster but leaves the lanes out of order.
+    #[inline(always)]
+    unsafe fn separate_locally<R: Real>(a: Self::Vector, b: Self::Vector) -> [Self::Vector; 2] {
+        // SAFETY: the trait's contract.
+        unsafe { Self::separate::<R>(a, b) }
+    }
+
+    /// Its inverse.
+    #[inline(always)]
+    unsafe fn interleave_locally<R: Real>(a: Self::Vector, b: Self::Vector) -> [Self::Vector; 2] {
+        // SAFETY: the trait's contract.
+        unsafe { Self::interleave(size_of::<R>(), a, b) }
+    }
+
     /// The mask for `bytes`, unless they fill a vector.
     #[inline(always)]
     unsafe fn partial(bytes: usize) -> Option<Self::Mask> {

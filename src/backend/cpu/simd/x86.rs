@@ -104,10 +104,23 @@ impl Simd for Avx2 {
     #[inline(always)]
     unsafe fn separate<R: Real>(a: __m256, b: __m256) -> [__m256; 2] {
         let [low, high] = Self::interleave(16, a, b);
-        match R::IS_DOUBLE {
-            true => [_mm256_shuffle_ps::<0b01_00_01_00>(low, high), _mm256_shuffle_ps::<0b11_10_11_10>(low, high)],
-            false => [_mm256_shuffle_ps::<0b10_00_10_00>(low, high), _mm256_shuffle_ps::<0b11_01_11_01>(low, high)],
-        }
+        Self::separate_locally::<R>(low, high)
+    }
+
+    #[inline(always)]
+    unsafe fn separate_locally<R: Real>(a: __m256, b: __m256) -> [__m256; 2] {
+        [
+            by_lane!(_mm256_shuffle_ps::<0b10_00_10_00>, _mm256_unpacklo_pd, __m256d, a, b),
+            by_lane!(_mm256_shuffle_ps::<0b11_01_11_01>, _mm256_unpackhi_pd, __m256d, a, b),
+        ]
+    }
+
+    #[inline(always)]
+    unsafe fn interleave_locally<R: Real>(a: __m256, b: __m256) -> [__m256; 2] {
+        [
+            by_lane!(_mm256_unpacklo_ps, _mm256_unpacklo_pd, __m256d, a, b),
+            by_lane!(_mm256_unpackhi_ps, _mm256_unpackhi_pd, __m256d, a, b),
+        ]
     }
 
     #[inline(always)]
@@ -227,6 +240,22 @@ macro_rules! avx512 {
             unsafe fn separate<R: Real>(a: __m512, b: __m512) -> [__m512; 2] {
                 let [even, odd] = PAIRS[usize::from(R::IS_DOUBLE)];
                 [_mm512_permutex2var_ps(a, even, b), _mm512_permutex2var_ps(a, odd, b)]
+            }
+
+            #[inline(always)]
+            unsafe fn separate_locally<R: Real>(a: __m512, b: __m512) -> [__m512; 2] {
+                [
+                    by_lane!(_mm512_shuffle_ps::<0b10_00_10_00>, _mm512_unpacklo_pd, __m512d, a, b),
+                    by_lane!(_mm512_shuffle_ps::<0b11_01_11_01>, _mm512_unpackhi_pd, __m512d, a, b),
+                ]
+            }
+
+            #[inline(always)]
+            unsafe fn interleave_locally<R: Real>(a: __m512, b: __m512) -> [__m512; 2] {
+                [
+                    by_lane!(_mm512_unpacklo_ps, _mm512_unpacklo_pd, __m512d, a, b),
+                    by_lane!(_mm512_unpackhi_ps, _mm512_unpackhi_pd, __m512d, a, b),
+                ]
             }
 
             #[inline(always)]

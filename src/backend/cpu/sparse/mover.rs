@@ -11,7 +11,7 @@ use crate::ops::indexed::{Sparse, Stretch};
 
 /// The processor's vectors that share one reading of the lists.
 const TOGETHER: usize = 4;
-/// The vectors in a line that pays for starting a loop of its own.
+/// The vectors in a line that pays for starting a loop of its own, if it is in the cache.
 const LONG_LINE: usize = 16;
 /// The pieces with shorter lines that go together.
 const BLOCK: usize = 32;
@@ -103,7 +103,7 @@ impl<From: Stored, To: Stored, const IN_ROWS: bool> Walk<'_, From, To, IN_ROWS> 
         // Long lines go in order. Short ones would spend their time on starting loops, so the same place is visited
         // in a block of pieces. That may bypass the cache only if it leaves no line of the cache half written.
         let (vectors, bytes) = (reals / S::LANES, S::LANES * self.to.size());
-        let is_long = !IN_ROWS && vectors >= LONG_LINE;
+        let is_long = !IN_ROWS && vectors >= if self.fetches.is_some() { TOGETHER } else { LONG_LINE };
         let fills_lines = (IN_ROWS && vectors <= 2) || (bytes == CACHE_LINE && blocks[1].0.is_multiple_of(bytes));
         let writer = self.writer.filter(|_| is_long || (fills_lines && reals % S::LANES == 0));
         let block = if is_long {
