@@ -26,8 +26,8 @@ pub type Triangle<'a, T> = (MatRef<'a, T>, BlockStructure, Conj);
 /// The routines for one type. A `usize` result is LAPACK's `info`.
 #[expect(clippy::type_complexity)]
 pub struct Routines<T: ComplexField> {
-    /// L replaces the lower triangle, and the upper one is not touched.
-    pub cholesky: fn(MatMut<'_, T>, Par) -> Result<usize>,
+    /// L replaces the lower triangle, and the upper one is not touched. The callback does that for small blocks.
+    pub cholesky: fn(MatMut<'_, T>, fn(MatMut<'_, T>) -> usize, Par) -> usize,
     /// L and U replace A. The callback gets each row and its pivot, counted from 1.
     pub lu: fn(MatMut<'_, T>, &dyn Fn(usize, i64), Par) -> Result<usize>,
     /// B ← A⁻¹ B, from A's factors and pivots.
@@ -44,8 +44,6 @@ pub struct Routines<T: ComplexField> {
     pub tridiagonal: fn([&[T::Real]; 2], &mut [T::Real], Option<MatMut<'_, T::Real>>, &mut MemStack) -> usize,
     /// What that needs for an order, with or without the vectors.
     pub tridiagonal_scratch: fn(usize, bool) -> StackReq,
-    /// The inverse replaces a triangle.
-    pub invert_triangle: fn(MatMut<'_, T>, BlockStructure, Par) -> Result<()>,
     /// B ← A⁻¹ B
     pub solve_triangle: fn(Triangle<'_, T>, MatMut<'_, T>, Par),
     /// B ← α A B
@@ -71,7 +69,6 @@ macro_rules! instantiate {
                     eigen: eigen::pairs,
                     tridiagonal: eigen::tridiagonal,
                     tridiagonal_scratch: eigen::tridiagonal_scratch::<<$type as ComplexField>::Real>,
-                    invert_triangle: triangular::invert,
                     solve_triangle: triangular::solve,
                     multiply_triangle: triangular::multiply,
                 };
