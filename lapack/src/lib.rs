@@ -32,8 +32,6 @@ pub struct Routines<T: ComplexField> {
     pub lu: fn(MatMut<'_, T>, &dyn Fn(usize, i64), Par) -> Result<usize>,
     /// B ← A⁻¹ B, from A's factors and pivots.
     pub lu_solve: fn(MatRef<'_, T>, &[i64], MatMut<'_, T>, Par) -> Result<()>,
-    /// The same, where B is the identity.
-    pub lu_invert: fn(MatRef<'_, T>, &[i64], MatMut<'_, T>, Par) -> Result<()>,
     /// Q replaces A, and R goes into the upper triangle of the second matrix.
     pub qr: fn(MatMut<'_, T>, MatMut<'_, T>, Par) -> Result<()>,
     /// The callback gets each eigenvalue of the lower triangle, and this many vectors go into A.
@@ -64,7 +62,6 @@ macro_rules! instantiate {
                     cholesky: cholesky::factor,
                     lu: lu::factor,
                     lu_solve: lu::solve,
-                    lu_invert: lu::invert,
                     qr: qr::thin,
                     eigen: eigen::pairs,
                     tridiagonal: eigen::tridiagonal,

@@ -1,16 +1,15 @@
 //! The LU factorisation with row pivoting. It is recursive, as faer's is, but can divide by a tiny or a huge pivot.
 
 use faer::dyn_stack::StackReq;
-use faer::linalg::lu::partial_pivoting::inverse::{inverse, inverse_scratch};
 use faer::linalg::matmul::matmul;
 use faer::linalg::matmul::triangular::BlockStructure::{TriangularUpper, UnitTriangularLower};
-use faer::perm::{PermRef, swap_rows_idx};
+use faer::perm::swap_rows_idx;
 use faer::reborrow::{Reborrow, ReborrowMut};
 use faer::traits::math_utils::{abs1, zero};
 use faer::utils::thread::join_raw;
 use faer::{Accum, Conj, MatMut, MatRef, Par};
 
-use crate::extreme::{divide, has_extreme_diagonal};
+use crate::extreme::divide;
 use crate::{Lapack, Result, triangular, with_stack};
 
 /// A panel up to this wide is eliminated a column at a time.
@@ -74,26 +73,6 @@ pub(crate) fn solve<T: Lapack>(
     triangular::solve((factors, UnitTriangularLower, Conj::No), b.rb_mut(), parallelism);
     triangular::solve((factors, TriangularUpper, Conj::No), b, parallelism);
     Ok(())
-}
-
-/// It takes two thirds of the flops of a solve with the identity.
-pub(crate) fn invert<T: Lapack>(
-    factors: MatRef<'_, T>,
-    pivots: &[i64],
-    b: MatMut<'_, T>,
-    parallelism: Par,
-) -> Result<()> {
-    if has_extreme_diagonal(factors) {
-        return solve(factors, pivots, b, parallelism);
-    }
-    let order = factors.nrows();
-    with_stack(inverse_scratch::<usize, T>(order, parallelism).and(StackReq::new::<usize>(2 * order)), |stack| {
-        let (mut indices, stack) = stack.make_with(2 * order, |index| index);
-        let (source, place_of) = indices.split_at_mut(order);
-        exchange(source, pivots);
-        source.iter().enumerate().for_each(|(row, &source)| place_of[source] = row);
-        inverse(b, factors, factors, PermRef::new_checked(source, place_of, order), parallelism, stack);
-    })
 }
 
 fn exchange_rows<T: Lapack>(a: MatMut<'_, T>, pivots: &[i64], parallelism: Par) {

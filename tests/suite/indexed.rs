@@ -93,6 +93,20 @@ fn large_gather(count: usize, vectors: usize, run: usize) {
 }
 
 #[test]
+fn a_large_scatter_add_with_repeats() {
+    let (stream, count, vectors) = (stream(), 100_003, 43);
+    let map = IndexMap::new(&stream, &Vec::from_iter((0..2 * count).map(|entry| entry % count)), count).unwrap();
+    let values = Vec::from_iter((0..2 * count * vectors).map(|index| (index % 100_000) as f32));
+    let z = Matrix::from_slice(&stream, 2 * count, vectors, &values).unwrap();
+    let mut y = Matrix::from_slice(&stream, count, vectors, &vec![1f32; count * vectors]).unwrap();
+    Blas::new(&stream).scatter_add(Points::Rows, &map, 1.0, None, z.view(), y.view_mut()).unwrap();
+    for (index, found) in y.to_vec(&stream).unwrap().into_iter().enumerate() {
+        let first = index % count + index / count * 2 * count;
+        assert_eq!(found, 1.0 + values[first] + values[first + count]);
+    }
+}
+
+#[test]
 fn a_zero_alpha_reads_no_input() {
     trials(24, |trial| {
         let ((points, op, count, vectors), blas) = (arrangement(trial), trial.blas.clone());

@@ -1,6 +1,9 @@
-//! The inverse of a triangle, in place, by halves.
+//! The inverse of a triangle, in place, by halves, and with it that of a factored matrix.
 
 use std::cell::Cell;
+
+use faer::perm::swap_cols_idx;
+use faer::reborrow::ReborrowMut;
 
 use super::dense::Standard;
 use super::gemm::Band;
@@ -15,6 +18,36 @@ const SMALL_ORDER: usize = 32;
 
 thread_local! {
     static IDENTITY: Scratch = const { Cell::new(Vec::new()) };
+}
+
+/// B ← U⁻¹ L⁻¹ P, where B is the identity. Inverting L first spares a third of a solve's flops.
+///
+/// # Safety
+/// Both are one matrix of `T` with a row for each pivot, which is in range. Nothing else touches B.
+pub(super) unsafe fn from_factors<T: Standard>(
+    threads: &Threads,
+    factors: Placement,
+    pivots: &[i64],
+    b: Placement,
+) -> Result<()> {
+    let (order, size) = (pivots.len(), size_of::<T>());
+    let action = Action { side: Side::Left, triangle: Triangle::Upper, diagonal: Diagonal::NonUnit, solves: true };
+    let (data_type, sizes, orientation, alpha) = (T::DATA_TYPE, [order, order, 1], Default::default(), 1.0.into());
+    let [from, to] = [factors, b].map(|matrix| (matrix.address, matrix.leading_dimension * size));
+    // SAFETY: the caller's contract.
+    let mut inverse = unsafe {
+        Band::new(Triangle::Lower).seen_from(0, 1).copy([order; 2], size, from, to);
+        invert::<T>(threads, b, order, (Triangle::Lower, Diagonal::Unit))?;
+        triangular::run(
+            threads,
+            &Triangular { data_type, sizes, action, orientation, alpha, a: factors, b, source: b },
+        )?;
+        b.output::<T>(0, order, order)
+    };
+    for (column, &pivot) in pivots.iter().enumerate().rev() {
+        swap_cols_idx(inverse.rb_mut(), column, pivot as usize - 1);
+    }
+    Ok(())
 }
 
 /// With P and Q on the diagonal, the block B between them becomes −P⁻¹ B Q⁻¹, where P has B's rows.

@@ -36,6 +36,7 @@ unsafe fn member<T: Standard<Real: Standard<Real = T::Real>>>(
 ) -> Result<()> {
     let ([rows, cols, _], routines) = (solve.sizes, T::routines());
     let threads = threads.if_parallel(parallelism);
+    let member_of = |batch: Placement| Placement { address: batch.member(index, T::DATA_TYPE), ..batch };
     // SAFETY: the caller's contract. Each arm takes the operands that its task describes.
     unsafe {
         let (input, output) = (|| solve.a.input::<T>(index, rows, cols), || solve.a.output::<T>(index, rows, cols));
@@ -46,8 +47,7 @@ unsafe fn member<T: Standard<Real: Standard<Real = T::Real>>>(
             }
             Task::Cholesky => (routines.cholesky)(output(), small_cholesky, parallelism),
             Task::Invert(triangle, diagonal) => {
-                let a = Placement { address: solve.a.member(index, T::DATA_TYPE), ..solve.a };
-                inverse::invert::<T>(threads, a, rows, (triangle, diagonal)).map(|()| 0)?
+                inverse::invert::<T>(threads, member_of(solve.a), rows, (triangle, diagonal)).map(|()| 0)?
             }
             Task::Lu { pivots } => (routines.lu)(
                 output(),
@@ -56,8 +56,11 @@ unsafe fn member<T: Standard<Real: Standard<Real = T::Real>>>(
             )?,
             Task::LuSolve { pivots, b, columns, is_identity } => {
                 let pivots = std::slice::from_raw_parts(pointer::<i64>(pivots).add(index * rows), rows);
-                let solve = if is_identity { routines.lu_invert } else { routines.lu_solve };
-                solve(input(), pivots, b.output(index, rows, columns), parallelism).map(|()| 0)?
+                match is_identity {
+                    true => inverse::from_factors::<T>(threads, member_of(solve.a), pivots, member_of(b))?,
+                    false => (routines.lu_solve)(input(), pivots, b.output(index, rows, columns), parallelism)?,
+                }
+                0
             }
             Task::Qr { r } => (routines.qr)(output(), r.output(index, cols, cols), parallelism).map(|()| 0)?,
             Task::Eigen { values, wanted, vectors } => {

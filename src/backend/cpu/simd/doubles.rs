@@ -3,8 +3,9 @@
 use std::mem::transmute_copy;
 
 use super::{Real, Simd, Writer};
-use crate::backend::cpu::pointer;
-use crate::{DataType, Element, bf16, f16};
+use crate::DataType;
+use crate::backend::cpu::{halves, pointer};
+use crate::scalar::round_to_odd;
 
 /// Vectors as lanes of f64. The methods have the contract of [`Simd`].
 pub(crate) trait Doubles: Simd {
@@ -101,21 +102,21 @@ impl Stored for DataType {
     unsafe fn load<S: Simd>(self, address: usize, lanes: Option<usize>) -> S::Vector {
         // SAFETY: the trait's contract, and a vector is lanes.
         unsafe {
-            let widen = match self {
+            let mut singles = [0f32; 8];
+            match self {
                 Self::F64 => return 0f64.load::<S>(address, lanes),
                 Self::F32 => return 0f32.load::<S>(address, lanes),
-                Self::F16 => cast::<f16, f64>,
-                _ if lanes.is_some() => cast::<bf16, f64>,
-                _ => {
-                    // A bf16 is the upper half of an f32.
-                    let mut bits = [0u32; 8];
-                    (0..S::LANES).for_each(|lane| bits[lane] = u32::from(*pointer::<u16>(address).add(lane)) << 16);
-                    return S::widen(transmute_copy(&bits));
-                }
-            };
-            let mut vector = S::splat(0f64);
-            widen(pointer(address), (&raw mut vector).cast(), lanes.unwrap_or(S::LANES));
-            vector
+                // A bf16 is the upper half of an f32.
+                Self::Bf16 if lanes.is_none() => (0..S::LANES).for_each(|lane| {
+                    singles[lane] = f32::from_bits(u32::from(*pointer::<u16>(address).add(lane)) << 16);
+                }),
+                _ => cast(
+                    [self, Self::F32],
+                    [address, (&raw mut singles).expose_provenance()],
+                    lanes.unwrap_or(S::LANES),
+                ),
+            }
+            S::widen(transmute_copy(&singles))
         }
     }
 
@@ -123,25 +124,28 @@ impl Stored for DataType {
     unsafe fn store<S: Simd>(self, vector: S::Vector, address: usize, lanes: Option<usize>, _: Option<&Writer>) {
         // SAFETY: the trait's contract, and a vector is lanes.
         unsafe {
-            let narrow = match self {
+            match self {
                 Self::F64 => return 0f64.store::<S>(vector, address, lanes, None),
                 Self::F32 => return 0f32.store::<S>(vector, address, lanes, None),
-                Self::F16 => cast::<f64, f16>,
-                _ => cast::<f64, bf16>,
-            };
-            narrow([vector].as_ptr().cast(), pointer(address), lanes.unwrap_or(S::LANES));
+                _ => {}
+            }
+            let mut singles = [0f32; 8];
+            (0..S::LANES).for_each(|lane| singles[lane] = round_to_odd(*(&raw const vector).cast::<f64>().add(lane)));
+            if self == Self::Bf16 && lanes.is_none() {
+                return (0..S::LANES)
+                    .for_each(|lane| pointer::<u16>(address).add(lane).write(halves::nearest_bf16(singles[lane])));
+            }
+            cast([Self::F32, self], [(&raw const singles).expose_provenance(), address], lanes.unwrap_or(S::LANES));
         }
     }
 }
 
 /// # Safety
-/// Both arrays have `count` elements.
+/// As for [`halves::convert`].
 #[inline(never)]
-unsafe fn cast<From: Element, To: Element>(from: *const u8, to: *mut u8, count: usize) {
-    for lane in 0..count {
-        // SAFETY: the caller's contract.
-        unsafe { to.cast::<To>().add(lane).write(To::from_c64(from.cast::<From>().add(lane).read().to_c64())) };
-    }
+unsafe fn cast(types: [DataType; 2], addresses: [usize; 2], count: usize) {
+    // SAFETY: the same contract.
+    unsafe { halves::convert(types, addresses, count) };
 }
 
 /// A real weight for each lane, or for each pair of lanes.
