@@ -99,8 +99,7 @@ pub enum Untyped {}
 
 /// Rounds to the neighbour whose last bit is odd. A second rounding to fewer bits then gives the
 /// same result as one direct rounding would.
-#[inline(always)]
-pub(crate) fn round_to_odd(value: f64) -> f32 {
+fn round_to_odd(value: f64) -> f32 {
     let nearest = value as f32;
     let widened = f64::from(nearest);
     let toward_zero = nearest.to_bits() - u32::from(widened.abs() > value.abs());

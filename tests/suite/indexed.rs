@@ -1,11 +1,11 @@
 //! Gather, scatter and constraints, against the naive reference.
 
-use devblas::{Blas, Constraint, Constraints, IndexMap, Matrix, Op, Points};
+use devblas::{Blas, Buffer, Constraint, Constraints, DataType, IndexMap, Layout, Matrix, Op, Points, ViewMut, c64};
 use rand::prelude::*;
 
 use crate::support::dense::{Dense, NAN};
 use crate::support::trial::{ALL_TYPES, Block, Trial, trials};
-use crate::support::{stream, unit_roundoff};
+use crate::support::{decode, encode, stream, unit_roundoff};
 
 /// The layout, the op that puts points in rows, and the numbers of points and vectors.
 fn arrangement(trial: &mut Trial) -> (Points, Op, usize, usize) {
@@ -104,6 +104,28 @@ fn a_large_scatter_add_with_repeats() {
         let first = index % count + index / count * 2 * count;
         assert_eq!(found, 1.0 + values[first] + values[first + count]);
     }
+}
+
+#[test]
+fn a_gather_rounds_to_sixteen_bits_once() {
+    // Each is just above or below a tie of f16 or of bf16, or is at an end of their ranges.
+    let ties = [-11, -8, -25, -134].map(|exponent: i32| f64::from(exponent > -20) + f64::from(exponent).exp2());
+    let near = ties.into_iter().flat_map(|tie| [tie, tie * (1.0 + 1e-12), -tie * (1.0 - 1e-12)]);
+    let values = Vec::from_iter(near.chain([65_519.9, 65_520.0, 3.4e38, 1e300, 1e-300, -0.0, f64::NAN]).map(c64::from));
+    trials(1, |trial| {
+        for data_type in [DataType::F16, DataType::Bf16] {
+            let (stream, count) = (trial.blas.stream(), values.len());
+            let x = Matrix::from_slice(stream, count, 1, &Vec::from_iter(values.iter().map(|value| value.re))).unwrap();
+            let z = Buffer::<u8>::zeros(stream, 2 * count).unwrap();
+            // SAFETY: the buffer has that many halves, and only this stream uses it.
+            let output = unsafe { ViewMut::from_raw(z.as_ptr().cast_mut().cast(), data_type, Layout::new(count, 1)) };
+            let map = IndexMap::new(stream, &[0], 1).unwrap();
+            trial.blas.gather(Points::Columns, &map, 1.0, None, x.view(), output).unwrap();
+            let [found, expected] =
+                [z.to_vec(stream).unwrap(), encode(data_type, &values)].map(|bytes| decode(data_type, &bytes));
+            assert_eq!(format!("{found:?}"), format!("{expected:?}"));
+        }
+    });
 }
 
 #[test]

@@ -174,3 +174,13 @@ fn the_thread_count_does_not_change_the_bits() {
     });
     assert_eq!(one, three);
 }
+
+#[test]
+fn an_empty_block_may_have_any_steps() {
+    let stream = stream();
+    let x = Buffer::<f64>::zeros(&stream, 0).unwrap();
+    let mut norms = Matrix::from_slice(&stream, 1, 3, &[7.0; 3]).unwrap();
+    let empty = x.view(0, Layout::new(0, 3).with_leading_dimension(1 << 61)).unwrap();
+    Blas::new(&stream).nrm2(empty, norms.view_mut()).unwrap();
+    assert_eq!(norms.to_vec(&stream).unwrap(), [0.0; 3]);
+}

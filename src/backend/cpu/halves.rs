@@ -29,7 +29,7 @@ pub(super) unsafe fn convert(types: [DataType; 2], addresses: [usize; 2], count:
 
 /// Ties go to even, and a NaN stays one. Unlike `bf16::from_f32`, it has no branch to stop vectorising.
 #[inline(always)]
-pub(super) fn nearest_bf16(value: f32) -> u16 {
+fn nearest_bf16(value: f32) -> u16 {
     let bits = value.to_bits();
     let rounded = if value.is_nan() { bits | 1 << 22 } else { bits.wrapping_add(0x7fff + (bits >> 16 & 1)) };
     (rounded >> 16) as u16

@@ -45,7 +45,7 @@ pub(in super::super) unsafe fn try_solve(threads: &Threads, operation: &Triangul
     let (kernels, on_left) = (InstructionSet::chosen()?.kernels(data_type), action.side == Side::Left);
     let ((order, sides), size) = (if on_left { (rows, cols) } else { (cols, rows) }, kernels.size);
     let strip = kernels.elements(kernels.strip_bytes());
-    if !action.solves || order > 1024 || 2 * sides < strip {
+    if !action.solves || order > 1024 || order * order * size > 8 << 20 || 2 * sides < strip {
         return Ok(false);
     }
     let transposed = orientation.transposed != on_left;

@@ -42,8 +42,10 @@ impl<'a> Scan<'a> {
         let Reduce { reduction, data_type, x, y, weights, .. } = *reduce;
         let is_across = reduce.is_interleaved() && y.steps[1] == 1;
         let size = data_type.size();
-        let steps = std::array::from_fn(|axis| {
-            [x.steps[axis] * size, y.steps[axis] * size, weights.steps[axis] * data_type.alignment()]
+        // The steps of an empty operand may be anything.
+        let steps = std::array::from_fn(|axis| match reduce.sizes[0] {
+            0 => [0; 3],
+            _ => [x.steps[axis] * size, y.steps[axis] * size, weights.steps[axis] * data_type.alignment()],
         });
         let is_large = reduce.sizes.iter().fold(size, |bytes, &count| bytes.saturating_mul(count)) > CACHED_BYTES;
         let has_second = reduce.result_is_complex && matches!(reduction, Reduction::Dot | Reduction::WeightedDot);

@@ -3,9 +3,8 @@
 use std::mem::transmute_copy;
 
 use super::{Real, Simd, Writer};
-use crate::DataType;
-use crate::backend::cpu::{halves, pointer};
-use crate::scalar::round_to_odd;
+use crate::backend::cpu::pointer;
+use crate::{DataType, Element, bf16, f16};
 
 /// Vectors as lanes of f64. The methods have the contract of [`Simd`].
 pub(crate) trait Doubles: Simd {
@@ -50,6 +49,13 @@ pub(crate) trait Stored: Copy {
     /// The other lanes are zero.
     unsafe fn load<S: Simd>(self, address: usize, lanes: Option<usize>) -> S::Vector;
 
+    /// [`Self::load`], where the other lanes may be anything. One element alone then needs no mask, which is slow.
+    #[inline(always)]
+    unsafe fn load_loosely<S: Simd>(self, address: usize, lanes: Option<usize>) -> S::Vector {
+        // SAFETY: the same contract.
+        unsafe { self.load::<S>(address, lanes) }
+    }
+
     /// Rounds each lane once. The memory must suit the writer.
     unsafe fn store<S: Simd>(self, vector: S::Vector, address: usize, lanes: Option<usize>, writer: Option<&Writer>);
 }
@@ -74,10 +80,27 @@ impl<R: Real> Stored for R {
     }
 
     #[inline(always)]
-    unsafe fn store<S: Simd>(self, vector: S::Vector, address: usize, lanes: Option<usize>, writer: Option<&Writer>) {
-        let bytes = lanes.map(|lanes| lanes * size_of::<R>());
+    unsafe fn load_loosely<S: Simd>(self, address: usize, lanes: Option<usize>) -> S::Vector {
         // SAFETY: the trait's contract.
         unsafe {
+            let read = |lane| pointer::<R>(address).add(lane).read().to_c64().re;
+            match lanes {
+                Some(count @ 1..=2) => S::splat_pair([read(0), read(count - 1)]),
+                _ => self.load::<S>(address, lanes),
+            }
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn store<S: Simd>(self, vector: S::Vector, address: usize, lanes: Option<usize>, writer: Option<&Writer>) {
+        let bytes = lanes.map(|lanes| lanes * size_of::<R>());
+        // SAFETY: the trait's contract, and a vector has two lanes at least.
+        unsafe {
+            if let (Some(count @ 1..=2), None) = (lanes, writer) {
+                let [first, second] = transmute_copy::<_, [f64; 2]>(&vector);
+                pointer::<R>(address).add(count - 1).write(R::from_c64(second.into()));
+                return pointer::<R>(address).write(R::from_c64(first.into()));
+            }
             match R::IS_DOUBLE {
                 true => S::write(vector, address, bytes, writer),
                 false => S::write(S::narrow(vector), address, bytes, writer),
@@ -86,7 +109,7 @@ impl<R: Real> Stored for R {
     }
 }
 
-/// Any precision, through the cache. Most conversions of 16 bits take a call, which keeps the code small.
+/// Any precision, through the cache.
 impl Stored for DataType {
     #[inline(always)]
     fn new(data_type: DataType) -> Self {
@@ -100,52 +123,56 @@ impl Stored for DataType {
 
     #[inline(always)]
     unsafe fn load<S: Simd>(self, address: usize, lanes: Option<usize>) -> S::Vector {
-        // SAFETY: the trait's contract, and a vector is lanes.
+        // SAFETY: the trait's contract.
         unsafe {
-            let mut singles = [0f32; 8];
             match self {
-                Self::F64 => return 0f64.load::<S>(address, lanes),
-                Self::F32 => return 0f32.load::<S>(address, lanes),
-                // A bf16 is the upper half of an f32.
-                Self::Bf16 if lanes.is_none() => (0..S::LANES).for_each(|lane| {
-                    singles[lane] = f32::from_bits(u32::from(*pointer::<u16>(address).add(lane)) << 16);
-                }),
-                _ => cast(
-                    [self, Self::F32],
-                    [address, (&raw mut singles).expose_provenance()],
-                    lanes.unwrap_or(S::LANES),
-                ),
+                Self::F64 => 0f64.load::<S>(address, lanes),
+                Self::F32 => 0f32.load::<S>(address, lanes),
+                _ => {
+                    let read =
+                        |lane| if lane < lanes.unwrap_or(S::LANES) { *pointer::<u16>(address).add(lane) } else { 0 };
+                    S::widen_halves(
+                        [read(0), read(1), read(2), read(3), read(4), read(5), read(6), read(7)],
+                        self == Self::F16,
+                    )
+                }
             }
-            S::widen(transmute_copy(&singles))
         }
     }
 
     #[inline(always)]
     unsafe fn store<S: Simd>(self, vector: S::Vector, address: usize, lanes: Option<usize>, _: Option<&Writer>) {
-        // SAFETY: the trait's contract, and a vector is lanes.
+        // SAFETY: the trait's contract.
         unsafe {
             match self {
-                Self::F64 => return 0f64.store::<S>(vector, address, lanes, None),
-                Self::F32 => return 0f32.store::<S>(vector, address, lanes, None),
-                _ => {}
+                Self::F64 => 0f64.store::<S>(vector, address, lanes, None),
+                Self::F32 => 0f32.store::<S>(vector, address, lanes, None),
+                _ => {
+                    let (bits, to) = (S::narrow_halves(vector, self == Self::F16), pointer::<u16>(address));
+                    match lanes.unwrap_or(S::LANES) {
+                        1 => to.write(bits[0]),
+                        count => to.copy_from_nonoverlapping(bits.as_ptr(), count),
+                    }
+                }
             }
-            let mut singles = [0f32; 8];
-            (0..S::LANES).for_each(|lane| singles[lane] = round_to_odd(*(&raw const vector).cast::<f64>().add(lane)));
-            if self == Self::Bf16 && lanes.is_none() {
-                return (0..S::LANES)
-                    .for_each(|lane| pointer::<u16>(address).add(lane).write(halves::nearest_bf16(singles[lane])));
-            }
-            cast([Self::F32, self], [(&raw const singles).expose_provenance(), address], lanes.unwrap_or(S::LANES));
         }
     }
 }
 
-/// # Safety
-/// As for [`halves::convert`].
+/// [`Simd::widen_halves`] on `count` lanes. The call keeps its callers small.
 #[inline(never)]
-unsafe fn cast(types: [DataType; 2], addresses: [usize; 2], count: usize) {
-    // SAFETY: the same contract.
-    unsafe { halves::convert(types, addresses, count) };
+pub(super) fn widen_each(bits: [u16; 8], is_f16: bool, count: usize) -> [f64; 8] {
+    let widen = |bits| if is_f16 { f16::from_bits(bits).into() } else { bf16::from_bits(bits).into() };
+    std::array::from_fn(|lane| if lane < count { widen(bits[lane]) } else { 0.0 })
+}
+
+/// [`Simd::narrow_halves`], in the same way.
+#[inline(never)]
+pub(super) fn narrow_each(lanes: &[f64], is_f16: bool) -> [u16; 8] {
+    let narrow = |&value: &f64| {
+        if is_f16 { f16::from_c64(value.into()).to_bits() } else { bf16::from_c64(value.into()).to_bits() }
+    };
+    std::array::from_fn(|lane| lanes.get(lane).map_or(0, narrow))
 }
 
 /// A real weight for each lane, or for each pair of lanes.

@@ -126,6 +126,20 @@ pub(crate) trait Simd {
 
     unsafe fn narrow(a: Self::Vector) -> Self::Half;
 
+    /// Lanes of f64 from the first of these f16 or bf16.
+    #[inline(always)]
+    unsafe fn widen_halves(bits: [u16; 8], is_f16: bool) -> Self::Vector {
+        // SAFETY: a vector is at most eight lanes.
+        unsafe { std::mem::transmute_copy(&doubles::widen_each(bits, is_f16, Self::BYTES / 8)) }
+    }
+
+    /// Lanes of f64 as f16 or bf16, each rounded once.
+    #[inline(always)]
+    unsafe fn narrow_halves(a: Self::Vector, is_f16: bool) -> [u16; 8] {
+        // SAFETY: a vector is lanes.
+        doubles::narrow_each(unsafe { std::slice::from_raw_parts((&raw const a).cast(), Self::BYTES / 8) }, is_f16)
+    }
+
     unsafe fn subtract<R: Real>(a: Self::Vector, b: Self::Vector) -> Self::Vector;
 
     unsafe fn divide<R: Real>(a: Self::Vector, b: Self::Vector) -> Self::Vector;

@@ -269,6 +269,31 @@ macro_rules! avx512 {
             }
 
             #[inline(always)]
+            unsafe fn widen_halves(bits: [u16; 8], is_f16: bool) -> __m512 {
+                // A bf16 is the upper half of an f32.
+                let shifted = _mm256_slli_epi32::<16>(_mm256_cvtepu16_epi32(cast(bits)));
+                Self::widen(if is_f16 { _mm256_cvtph_ps(cast(bits)) } else { _mm256_castsi256_ps(shifted) })
+            }
+
+            #[inline(always)]
+            unsafe fn narrow_halves(a: __m512, is_f16: bool) -> [u16; 8] {
+                // Rounding to odd first makes the two roundings act as one.
+                let (a, one) = (_mm512_castps_pd(a), _mm512_set1_epi32(1));
+                let cut = _mm512_cvt_roundpd_ps::<{ _MM_FROUND_TO_ZERO | _MM_FROUND_NO_EXC }>(a);
+                let inexact = _mm512_cmp_pd_mask::<_CMP_NEQ_UQ>(_mm512_cvtps_pd(cut), a);
+                let cut = _mm512_zextsi256_si512(_mm256_castps_si256(cut));
+                let odd = _mm512_mask_or_epi32(cut, inexact.into(), cut, one);
+                if is_f16 {
+                    let odd = _mm256_castsi256_ps(_mm512_castsi512_si256(odd));
+                    return cast(_mm256_cvtps_ph::<_MM_FROUND_TO_NEAREST_INT>(odd));
+                }
+                // Ties go to even. A NaN is quiet by now, and is only cut short.
+                let bias = _mm512_add_epi32(_mm512_set1_epi32(0x7fff), _mm512_and_si512(_mm512_srli_epi32::<16>(odd), one));
+                let rounded = _mm512_mask_add_epi32(odd, _mm512_cmp_pd_mask::<_CMP_ORD_Q>(a, a).into(), odd, bias);
+                cast(_mm256_castsi256_si128(_mm512_cvtepi32_epi16(_mm512_srli_epi32::<16>(rounded))))
+            }
+
+            #[inline(always)]
             unsafe fn subtract<R: Real>(a: __m512, b: __m512) -> __m512 {
                 by_lane!(_mm512_sub_ps, _mm512_sub_pd, __m512d, a, b)
             }

@@ -210,7 +210,7 @@ impl<From: Stored, To: Stored, const IN_ROWS: bool> Walk<'_, From, To, IN_ROWS> 
             let mut sums = [S::splat(zero); N];
             if self.sparse.accumulates {
                 for (index, sum) in sums.iter_mut().enumerate() {
-                    *sum = self.to.load::<S>(locate(1, piece.target, index), lanes);
+                    *sum = self.to.load_loosely::<S>(locate(1, piece.target, index), lanes);
                 }
             } else if lists.offsets != 0 {
                 let offset = entry(lists.offsets, piece.row);
@@ -240,7 +240,7 @@ impl<From: Stored, To: Stored, const IN_ROWS: bool> Walk<'_, From, To, IN_ROWS> 
                 for (index, sum) in sums.iter_mut().enumerate() {
                     *sum = S::multiply_add::<f64>(
                         weights[index],
-                        self.from.load::<S>(locate(0, source, index), lanes),
+                        self.from.load_loosely::<S>(locate(0, source, index), lanes),
                         *sum,
                     );
                 }
