@@ -96,9 +96,9 @@ fn large_gather(count: usize, vectors: usize, run: usize) {
 fn a_large_scatter_add_with_repeats() {
     let (stream, count, vectors) = (stream(), 100_003, 43);
     let map = IndexMap::new(&stream, &Vec::from_iter((0..2 * count).map(|entry| entry % count)), count).unwrap();
-    let values = Vec::from_iter((0..2 * count * vectors).map(|index| (index % 100_000) as f32));
+    let values = Vec::from_iter((0..2 * count * vectors).map(|index| c64::new((index % 100_000) as f64, 0.5)));
     let z = Matrix::from_slice(&stream, 2 * count, vectors, &values).unwrap();
-    let mut y = Matrix::from_slice(&stream, count, vectors, &vec![1f32; count * vectors]).unwrap();
+    let mut y = Matrix::from_slice(&stream, count, vectors, &vec![c64::ONE; count * vectors]).unwrap();
     Blas::new(&stream).scatter_add(Points::Rows, &map, 1.0, None, z.view(), y.view_mut()).unwrap();
     for (index, found) in y.to_vec(&stream).unwrap().into_iter().enumerate() {
         let first = index % count + index / count * 2 * count;

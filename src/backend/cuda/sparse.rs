@@ -53,12 +53,12 @@ pub(super) unsafe fn run(queue: &GpuQueue, sparse: &Sparse) -> Result<()> {
     // A thread needs about 64 bytes in flight, but a loop over terms leaves too few registers for them.
     // With points in rows, each packet is in another page of memory, and the best numbers are as measured. Rounds spread the
     // wait for a point's lists over more packets.
-    let has_long_lists = lists.starts != 0 && (lists.weights != 0 || types[0] != DataType::F64);
+    let has_long_lists = lists.starts != 0 && (lists.weights != 0 || types[0] == DataType::C64);
     let (unroll, rounds) = match count * types[0].size() {
         _ if by_rows && has_long_lists && lists.count * vectors >= MANY_PACKETS => (4, 5),
         16 if by_rows => (8, 1),
         8 if by_rows => (2, 1),
-        4 if by_rows => (4, 1),
+        4 if by_rows => (if lists.starts == 0 { 4 } else { 3 }, 1),
         ..16 if lists.starts == 0 && count * parts <= 2 => (8, 1),
         _ => (4, 1),
     };
